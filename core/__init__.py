@@ -1,0 +1,1 @@
+"""The lipreading engine. It never imports Qt."""

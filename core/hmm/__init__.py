@@ -1,0 +1,1 @@
+"""State graphs, emission models, training and the decoder. Knows nothing of lips."""

@@ -1,0 +1,1 @@
+"""Phonemes, pronunciations, vocabularies and their grammars."""

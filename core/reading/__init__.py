@@ -1,0 +1,1 @@
+"""Frames in, partial and final utterances out."""

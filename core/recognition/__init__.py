@@ -1,0 +1,1 @@
+"""The trained model, its training, cross-validation and scoring."""

@@ -1,0 +1,1 @@
+"""Prompts, the enrolment pipeline and the store on disk."""

@@ -1,0 +1,1 @@
+"""Phoneme-to-viseme maps, Bear clustering and homophenes."""

@@ -1,0 +1,1 @@
+"""Frame sources, the tracker, takes, the lip model and features."""

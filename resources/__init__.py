@@ -1,0 +1,1 @@
+"""Published maps, vocabularies, style and icon."""
