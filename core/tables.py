@@ -1,0 +1,153 @@
+"""Text files and CSV tables, as people and spreadsheets save them."""
+
+import csv
+import io
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+from lipwise.core.errors import InputError
+
+MAX_CHARACTERS = 5_000_000
+_DELIMITERS = ",;\t"
+_FORMULA_SIGNS = ("=", "+", "-", "@")
+
+
+class Record(NamedTuple):
+    """The cells of one row that is not blank, without their padding."""
+
+    line: int
+    cells: list[str]
+
+
+@dataclass(frozen=True)
+class Row:
+    """A row under a header. Columns are named in any letter case."""
+
+    line: int
+    cells: Mapping[str, str]
+
+    def __getitem__(self, column: str) -> str:
+        return self.cells[column.casefold()]
+
+    def get(self, column: str, default: str | None = None) -> str | None:
+        return self.cells.get(column.casefold(), default)
+
+
+@dataclass(frozen=True)
+class ListedVideo:
+    video: Path
+    text: str
+    line: int
+
+
+def read_text(path: Path | str, *, limit: int = MAX_CHARACTERS) -> str:
+    """A UTF-8 file of at most `limit` characters, with every line ending as a newline."""
+    not_text = InputError(f"{path}: not UTF-8 text. Save it as plain text or CSV in UTF-8.")
+    try:
+        with Path(path).open(encoding="utf-8-sig") as file:
+            text = file.read(limit + 1)
+    except UnicodeDecodeError:
+        raise not_text from None
+    except (FileNotFoundError, ValueError):
+        raise InputError(f"{path}: no such file. Check the name and the folder.") from None
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}. Name a file that you may read.") from None
+    if "\0" in text:
+        raise not_text
+    if len(text) > limit:
+        raise InputError(f"{path}: longer than the limit of {limit:,} characters. Shorten it.")
+    return text
+
+
+def write_text(path: Path | str, text: str) -> None:
+    try:
+        Path(path).write_text(text, encoding="utf-8", newline="")
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}. Choose a place you may write to.") from None
+
+
+def read_records(path: Path | str) -> Iterator[list[Record]]:
+    """A file's rows as split by comma, by semicolon and by tab in turn.
+
+    Only the caller knows what its header looks like, and so which of the three is right.
+    """
+    text = read_text(path)
+    faults = []
+    for delimiter in _DELIMITERS:
+        try:
+            yield _split(text, delimiter)
+        except csv.Error as fault:
+            faults.append(fault)
+    if faults:
+        raise InputError(f"{path}, {faults[0]}. Close the quotation mark or remove it.")
+
+
+def _split(text: str, delimiter: str) -> list[Record]:
+    # The added blank line comes back as a row of its own unless an open quote swallows it.
+    reader = csv.reader(io.StringIO(text + "\n\n"), delimiter=delimiter, skipinitialspace=True)
+    records = []
+    line = 1
+    try:
+        for cells in reader:
+            records.append(Record(line, [cell.strip() for cell in cells]))
+            line = reader.line_num + 1
+    except csv.Error:
+        raise csv.Error(f"line {line}: a cell does not end") from None
+    if records[-1].cells:
+        raise csv.Error(f"line {records[-1].line}: a quoted cell does not end")
+    return [record for record in records if any(record.cells)]
+
+
+def read_table(path: Path | str, columns: Sequence[str]) -> list[Row]:
+    """The rows under the first line that names all of `columns`."""
+    wanted = {column.casefold() for column in columns}
+    for records in read_records(path):
+        for index, (line, cells) in enumerate(records):
+            header = [cell.casefold() for cell in cells]
+            if not wanted.issubset(header):
+                continue
+            for column in columns:
+                if header.count(column.casefold()) > 1:
+                    raise InputError(f"{path}, line {line}: two columns are {column!r}. Keep one.")
+            body = (record for record in records[index + 1 :] if record.cells != cells)
+            return [_row(header, record) for record in body]
+    raise InputError(
+        f"{path}: no header names the columns {' and '.join(columns)}. "
+        f"Make the first line: {','.join(columns)}"
+    )
+
+
+def _row(header: list[str], record: Record) -> Row:
+    cells = record.cells + [""] * (len(header) - len(record.cells))
+    last = len(header) - 1
+    # Cells past the header are the rest of a last cell that was typed with a comma and no quotes.
+    cells[last] = ", ".join(filter(None, cells[last:]))
+    return Row(record.line, dict(zip(header, cells, strict=False)))
+
+
+def read_video_list(path: Path | str) -> list[ListedVideo]:
+    """A table with the columns `video`, relative to the list, and `text`."""
+    videos = []
+    for row in read_table(path, ("video", "text")):
+        if not row["video"]:
+            raise InputError(f"{path}, line {row.line}: no video. Name one or delete the row.")
+        video = Path(path).parent / row["video"].replace("\\", "/")
+        videos.append(ListedVideo(video, row["text"], row.line))
+    if not videos:
+        raise InputError(f"{path}: lists no videos. Add a row for each under the header.")
+    return videos
+
+
+def write_table(path: Path | str, header: Sequence[str], rows: Iterable[Iterable[object]]) -> None:
+    """Write CSV. Text that a spreadsheet would run as a formula gets a leading apostrophe."""
+    out = io.StringIO()
+    csv.writer(out).writerows(map(_inert, row) for row in (header, *rows))
+    write_text(path, out.getvalue())
+
+
+def _inert(cell: object) -> object:
+    if isinstance(cell, str) and cell.lstrip().startswith(_FORMULA_SIGNS):
+        return f"'{cell}"
+    return cell
