@@ -1,0 +1,125 @@
+"""A phoneme confusion matrix, and its CSV file."""
+
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from lipwise.core.errors import InputError
+from lipwise.core.language.phonemes import PHONEMES, SILENCE
+from lipwise.core.tables import Record, read_records
+from lipwise.core.units import Ints
+
+MAX_LABELS = 100
+MAX_COUNT = 10**9
+
+_TOTALS = {"total", "totals", "sum", "all", "grand total"}
+_NUMBER = re.compile(r"\+?[0-9]+([.,][0-9]*)?([eE][+-]?[0-9]+)?")
+_THOUSANDS = re.compile(r"[1-9][0-9]{0,2}[.,][0-9]{3}")
+
+
+@dataclass(frozen=True, eq=False)
+class Confusions:
+    """`counts[i, j]` is how often `labels[i]` was said and `labels[j]` recognised."""
+
+    labels: tuple[str, ...]
+    counts: Ints
+
+    def __post_init__(self) -> None:
+        size = len(set(self.labels))
+        if size != len(self.labels) or self.counts.shape != (size, size):
+            raise ValueError(
+                f"Expected a row and a column for each of {size} distinct labels, "
+                f"and got {len(self.labels)} labels and the shape {self.counts.shape}."
+            )
+
+
+def read_confusions(path: Path | str) -> Confusions:
+    """A table with the true phonemes in its first column and the recognised ones in its header."""
+    header, *body = _find_matrix(path)
+    # R and NumPy users often leave out the empty corner cell.
+    cornerless = header.cells[0] and all(len(row.cells) == len(header.cells) + 1 for row in body)
+    heads = ["", *header.cells] if cornerless else header.cells
+    columns = {index: _bare(head) for index, head in enumerate(heads) if index and _is_label(head)}
+    body = [row for row in body if row.cells[0].lower() not in _TOTALS and row.cells != heads]
+    for row in body:
+        where = f"{path}, line {row.line}"
+        if not _is_label(row.cells[0]):
+            raise InputError(f"{where}: no phoneme in the first column. Add it, or delete the row.")
+        unnamed = (cell for i, cell in enumerate(row.cells) if i >= len(heads) or not heads[i])
+        if len(row.cells) <= max(columns) or any(cell != row.cells[0] for cell in unnamed if cell):
+            raise InputError(
+                f"{where}: the cells do not match the header's {len(columns)} phonemes. "
+                "Give one count under each."
+            )
+
+    said, recognised = _spell_alike([_bare(row.cells[0]) for row in body], list(columns.values()))
+    labels = tuple(dict.fromkeys(said + recognised))
+    if len(labels) > MAX_LABELS:
+        raise InputError(f"{path}: {len(labels):,} phonemes. Use at most {MAX_LABELS}.")
+    for kind, names in (("rows", said), ("columns", recognised)):
+        for name in names:
+            if names.count(name) > 1:
+                raise InputError(f"{path}: two {kind} are {name!r}. Add them into one.")
+
+    counts = np.zeros((len(labels), len(labels)), np.int64)
+    for true, row in zip(said, body, strict=True):
+        for output, index in zip(recognised, columns, strict=True):
+            where = f"{path}, line {row.line}, column {output!r}"
+            counts[labels.index(true), labels.index(output)] = _count(row.cells[index], where)
+    return Confusions(labels, counts)
+
+
+def _find_matrix(path: Path | str) -> list[Record]:
+    """The rows from the header on. The header is the row that names most of the rows below it."""
+    for records in read_records(path):
+        records = _without_margin(records)
+        below: set[str] = set()
+        most, start = 0, 0
+        for index, (_, cells) in reversed(list(enumerate(records))):
+            named = len(below & {_bare(cell).lower() for cell in cells[1:] if _is_label(cell)})
+            if named and named >= most:
+                most, start = named, index
+            below.add(_bare(cells[0]).lower())
+        if most:
+            return records[start:]
+    raise InputError(
+        f"{path}: not a confusion matrix. Put the recognised phonemes in the header, "
+        "the true ones in the first column, and counts between."
+    )
+
+
+def _without_margin(records: list[Record]) -> list[Record]:
+    """The rows without the empty columns to their left."""
+    margin = min((next(i for i, c in enumerate(cells) if c) for _, cells in records), default=0)
+    return [Record(line, cells[margin:]) for line, cells in records]
+
+
+def _bare(cell: str) -> str:
+    return cell.strip("/ ")
+
+
+def _is_label(cell: str) -> bool:
+    return bool(_bare(cell)) and cell.lower() not in _TOTALS
+
+
+def _spell_alike(said: list[str], recognised: list[str]) -> tuple[list[str], list[str]]:
+    """Both lists with one spelling for each label, unless case tells labels apart, as in SAMPA."""
+    if any(len(set(map(str.lower, names))) < len(set(names)) for names in (said, recognised)):
+        return said, recognised
+    spelling = {name.lower(): name for name in (*recognised, *said, *PHONEMES, SILENCE)}
+    return [spelling[n.lower()] for n in said], [spelling[n.lower()] for n in recognised]
+
+
+def _count(cell: str, where: str) -> int:
+    if cell in ("", "-", "–"):
+        return 0
+    if _THOUSANDS.fullmatch(cell):
+        raise InputError(f"{where}: {cell!r} could be thousands or a fraction. Write only digits.")
+    value = float(cell.replace(",", ".")) if _NUMBER.fullmatch(cell) else -1.0
+    if not (0 <= value <= MAX_COUNT and value.is_integer()):
+        raise InputError(
+            f"{where}: {cell[:20]!r} is not a count. Use whole numbers from 0 to {MAX_COUNT:,}."
+        )
+    return int(value)
