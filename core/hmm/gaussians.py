@@ -1,0 +1,70 @@
+"""Diagonal Gaussian emission models, and the statistics that they are estimated from."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from lipwise.core.units import Floats, Ints
+
+_VARIANCE_FLOOR = 1e-4
+
+
+def moments(features: Floats) -> Floats:
+    """Each frame as `[1, x, x²]`. Summed they are statistics, and a Gaussian is linear in them."""
+    return np.hstack([np.ones((len(features), 1), np.float32), features, features * features])
+
+
+def pool(statistics: Floats, classes: Ints, n_classes: int) -> Floats:
+    """Sum rows of moments by class."""
+    pooled = np.zeros((n_classes, statistics.shape[1]))
+    order = np.argsort(classes, kind="stable")
+    present, starts = np.unique(classes[order], return_index=True)
+    pooled[present] = np.add.reduceat(statistics[order], starts, dtype=np.float64)
+    return pooled
+
+
+@dataclass(frozen=True, eq=False)
+class Gaussians:
+    """One Gaussian an emission: `means` and `variances` are `(emissions, dimensions)`."""
+
+    means: Floats
+    variances: Floats
+
+    @classmethod
+    def estimate(
+        cls,
+        statistics: Floats,
+        *,
+        prior: "Gaussians | None" = None,
+        mean_weight: float = 1e-3,
+        variance_weight: float = 100.0,
+    ) -> "Gaussians":
+        """MAP estimates from summed `moments`. The weights are the prior's worth in frames.
+
+        The default prior is the overall mean with the pooled variance, so that an emission that
+        was never seen still gets a usable model.
+        """
+        counts = statistics[:, :1]
+        sums, squares = np.hsplit(statistics[:, 1:], 2)
+        scatter = squares - sums**2 / np.maximum(counts, 1e-9)
+        if prior is None:
+            prior = cls(sums.sum(0) / counts.sum(), scatter.sum(0) / counts.sum())
+        means = (sums + mean_weight * prior.means) / (counts + mean_weight)
+        variances = (scatter + variance_weight * prior.variances) / (counts + variance_weight)
+        return cls(means, np.maximum(variances, _VARIANCE_FLOOR))
+
+    def __getitem__(self, emissions: Ints) -> "Gaussians":
+        return Gaussians(self.means[emissions], self.variances[emissions])
+
+    @cached_property
+    def weights(self) -> Floats:
+        """`moments(x) @ weights.T` is the log likelihood of `x` under each Gaussian."""
+        precisions = 1 / self.variances
+        constant = (self.means**2 * precisions + np.log(2 * np.pi * self.variances)).sum(1)
+        columns = [-constant / 2, self.means * precisions, -precisions / 2]
+        return np.column_stack(columns).astype(np.float32)
+
+    def score(self, features: Floats) -> Floats:
+        """Log likelihoods, `(frames, emissions)`."""
+        return moments(features) @ self.weights.T

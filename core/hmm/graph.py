@@ -1,0 +1,81 @@
+"""State graphs: the networks that training aligns to and the decoder searches."""
+
+import graphlib
+from dataclasses import dataclass
+
+import numpy as np
+
+from lipwise.core.units import Floats, Ints
+
+
+@dataclass(frozen=True, eq=False)
+class StateGraph:
+    """States that emit come first. Junctions follow, each after the junctions that lead to it.
+
+    The arcs into state `s` are `first[s]:first[s + 1]` of `sources` and `log_probs`.
+    """
+
+    emissions: Ints  # the distinct emission models in use; scores come in this order
+    columns: Ints  # for each emitting state, its place in `emissions`
+    tags: Ints  # for each emitting state, whatever the builder wants to know again
+    first: Ints
+    sources: Ints
+    log_probs: Floats
+    start: int
+    final: Floats  # for each state, the log probability of ending there
+
+    @property
+    def n_states(self) -> int:
+        return len(self.final)
+
+    @property
+    def arrays(self) -> tuple[Ints, Ints, Ints, Floats]:
+        return self.columns, self.first, self.sources, self.log_probs
+
+
+class GraphBuilder:
+    """Collects states and arcs in any order. Junctions take no time and may form no cycle."""
+
+    def __init__(self) -> None:
+        self._emissions: list[int] = []
+        self._tags: list[int] = []
+        self._arcs: list[tuple[int, int, float]] = []
+
+    def state(self, emission: int, *, tag: int = 0) -> int:
+        self._emissions.append(emission)
+        self._tags.append(tag)
+        return len(self._emissions) - 1
+
+    def junction(self) -> int:
+        return self.state(-1)
+
+    def arc(self, source: int, target: int, log_prob: float = 0.0) -> None:
+        self._arcs.append((source, target, log_prob))
+
+    def build(self, start: int, finals: dict[int, float]) -> StateGraph:
+        """`start` is a junction."""
+        emissions = self._emissions
+        emitting = [state for state, emission in enumerate(emissions) if emission >= 0]
+        before: dict[int, list[int]] = {s: [] for s, e in enumerate(emissions) if e < 0}
+        for source, target, _ in self._arcs:
+            if source in before and target in before:
+                before[target].append(source)
+        order = emitting + list(graphlib.TopologicalSorter(before).static_order())
+        place = np.argsort(order).astype(np.int32)
+
+        arcs = np.array(self._arcs).reshape(-1, 3)
+        sources, targets = place[arcs[:, :2].T.astype(int)]
+        by_target = np.argsort(targets, kind="stable")
+        final = np.full(len(order), -np.inf, np.float32)
+        final[place[list(finals)]] = list(finals.values())
+        used, columns = np.unique(np.array(emissions)[emitting], return_inverse=True)
+        return StateGraph(
+            emissions=used,
+            columns=columns.astype(np.int32),
+            tags=np.array(self._tags)[emitting],
+            first=np.searchsorted(targets[by_target], np.arange(len(order) + 1)).astype(np.int32),
+            sources=sources[by_target],
+            log_probs=arcs[by_target, 2].astype(np.float32),
+            start=int(place[start]),
+            final=final,
+        )

@@ -1,0 +1,129 @@
+"""Streaming Viterbi search. The caller pushes scores; memory is fixed at the start."""
+
+from dataclasses import dataclass
+
+import numba
+import numpy as np
+
+from lipwise.core.hmm.graph import StateGraph
+from lipwise.core.units import Floats, Ints
+
+
+@dataclass(frozen=True, eq=False)
+class Path:
+    """The best path through the last `len(states)` frames."""
+
+    states: Ints  # the emitting state at each frame
+    joined: Ints  # 1 at frames entered through a junction, which tells a word from its repeat
+    log_prob: float
+
+
+class Viterbi:
+    """An exact search that remembers its last `memory` frames."""
+
+    def __init__(self, graph: StateGraph, *, memory: int) -> None:
+        self.graph = graph
+        index = np.uint16 if graph.n_states <= 2**16 else np.uint32
+        self._back = np.zeros((max(1, memory), graph.n_states), index)
+        self._log_probs = np.empty(graph.n_states, np.float32)
+        self.reset()
+
+    def reset(self) -> None:
+        self.n_frames = 0
+        self._offset = 0.0
+        self._log_probs[:] = -np.inf
+        self._log_probs[self.graph.start] = 0.0
+        _cross_junctions(*self.graph.arrays, self._log_probs, self._back[0])
+
+    def push(self, scores: Floats) -> None:
+        """Advance by `(frames, len(graph.emissions))` log likelihoods."""
+        if scores.ndim != 2 or scores.shape[1] != len(self.graph.emissions):
+            raise ValueError(f"got scores {scores.shape}, expected {len(self.graph.emissions)} wide")
+        scores = np.ascontiguousarray(scores, np.float32)
+        self._offset += _advance(
+            *self.graph.arrays, scores, self._log_probs, self._back, self.n_frames
+        )
+        self.n_frames += len(scores)
+
+    def best(self, *, complete: bool) -> Path | None:
+        """The best path so far, or the best that ends in a final state; None if there is none."""
+        n_emitting = len(self.graph.columns)
+        ends = self._log_probs + self.graph.final if complete else self._log_probs[:n_emitting]
+        state = int(ends.argmax())
+        if self.n_frames == 0 or ends[state] == -np.inf:
+            return None
+        states, joined = _trace(self._back, n_emitting, state, self.n_frames)
+        return Path(states, joined, self._offset + float(ends[state]))
+
+
+def best_path(graph: StateGraph, scores: Floats) -> Path | None:
+    """The best complete path through a whole sequence."""
+    search = Viterbi(graph, memory=len(scores))
+    search.push(scores)
+    return search.best(complete=True)
+
+
+@numba.njit(cache=True, nogil=True, inline="always")
+def _best_arc(
+    first: Ints, sources: Ints, log_probs: Floats, before: Floats, state: int, floor: np.float32
+) -> tuple[np.float32, np.uint32]:
+    # Unsigned indices spare Numba its checks for negative ones.
+    best, origin = floor, np.uint32(0)
+    for arc in range(np.uint32(first[state]), np.uint32(first[state + 1])):
+        source = np.uint32(sources[np.uint32(arc)])
+        candidate = before[source] + log_probs[np.uint32(arc)]
+        origin = source if candidate > best else origin
+        best = max(best, candidate)
+    return best, origin
+
+
+@numba.njit(cache=True, nogil=True)
+def _cross_junctions(
+    columns: Ints, first: Ints, sources: Ints, log_probs: Floats, now: Floats, back: Ints
+) -> None:
+    for state in range(len(columns), len(now)):
+        now[state], back[state] = _best_arc(first, sources, log_probs, now, state, now[state])
+
+
+@numba.njit(cache=True, nogil=True)
+def _advance(
+    columns: Ints,
+    first: Ints,
+    sources: Ints,
+    log_probs: Floats,
+    scores: Floats,
+    now: Floats,
+    back: Ints,
+    n_before: int,
+) -> float:
+    never = np.float32(-np.inf)
+    after = np.empty(len(columns), np.float32)
+    offset = 0.0
+    for frame in range(len(scores)):
+        row, score, top = back[(n_before + frame) % len(back)], scores[frame], never
+        for state in range(len(columns)):
+            best, row[state] = _best_arc(first, sources, log_probs, now, state, never)
+            after[state] = best + score[np.uint32(columns[state])]
+            top = max(top, after[state])
+        # Keeping the best at zero holds single precision exact over any length of stream.
+        top = top if top > never else np.float32(0)
+        offset += float(top)
+        for state in range(len(columns)):
+            now[state] = after[state] - top
+        now[len(columns) :] = never
+        _cross_junctions(columns, first, sources, log_probs, now, row)
+    return offset
+
+
+@numba.njit(cache=True, nogil=True)
+def _trace(back: Ints, n_emitting: int, state: int, n_frames: int) -> tuple[Ints, Ints]:
+    length = min(n_frames, len(back))
+    states, joined = np.empty(length, np.int32), np.empty(length, np.int8)
+    for step in range(length - 1, -1, -1):
+        row = back[(n_frames - length + step) % len(back)]
+        while state >= n_emitting:
+            state = int(row[state])
+        states[step] = state
+        state = int(row[state])
+        joined[step] = state >= n_emitting
+    return states, joined
