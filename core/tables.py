@@ -108,10 +108,18 @@ def read_table(path: Path | str, columns: Sequence[str]) -> list[Row]:
             header = [cell.casefold() for cell in cells]
             if not wanted.issubset(header):
                 continue
+            while not header[-1]:
+                header.pop()
             for column in columns:
                 if header.count(column.casefold()) > 1:
                     raise InputError(f"{path}, line {line}: two columns are {column!r}. Keep one.")
-            body = (record for record in records[index + 1 :] if record.cells != cells)
+            body = [record for record in records[index + 1 :] if record.cells != cells]
+            for record in body:
+                if header[-1] not in wanted and any(record.cells[len(header) :]):
+                    raise InputError(
+                        f"{path}, line {record.line}: more cells than the header has. "
+                        "Put quotation marks around a text that has a comma or semicolon."
+                    )
             return [_row(header, record) for record in body]
     raise InputError(
         f"{path}: no header names the columns {' and '.join(columns)}. "
