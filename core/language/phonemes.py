@@ -78,7 +78,7 @@ FROM_IPA = {ipa.rstrip("ː"): phoneme for phoneme, ipa in IPA.items()} | {
 
 def phoneme_named(symbol: str) -> str | None:
     """The phoneme that a person means by `sh`, `SH`, `/ʃ/` or `IY1`, if any."""
-    symbol = re.sub("[/ːˈˌ]", "", symbol).lower()
+    symbol = re.sub("[/:ːˈˌ]", "", symbol).lower()
     if symbol in IPA:
         return symbol
     if symbol[:-1] in VOWELS and symbol[-1] in "012":

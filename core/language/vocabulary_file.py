@@ -37,8 +37,7 @@ def parse_lines(lines: Iterable[str], origin: str, *, free_order: bool = False) 
         size += len(raw) + 1
         if size > MAX_CHARACTERS:
             raise InputError(f"{origin}: over {MAX_CHARACTERS:,} characters. Shorten it.")
-        # A spreadsheet wraps a line in quotes, and pads it with empty cells.
-        line, where = raw.strip().strip('",;').strip(), f"{origin}, line {number}"
+        line, where = _unwrapped(raw), f"{origin}, line {number}"
         if line.startswith("@"):
             _apply_setting(parsed, line, where)
         elif not line.startswith("#"):
@@ -55,6 +54,14 @@ def parse_lines(lines: Iterable[str], origin: str, *, free_order: bool = False) 
             patterns = [parse_pattern(line, where)]
         parsed.patterns += filter(None, patterns)
     return parsed
+
+
+def _unwrapped(line: str) -> str:
+    """A line without the empty cells and the quotes that a spreadsheet puts around it."""
+    line = line.strip().strip(",; \t")
+    if line.startswith('"') and line.endswith('"'):
+        return line[1:-1].replace('""', '"').strip()
+    return line
 
 
 def _apply_setting(parsed: VocabularyFile, line: str, where: str) -> None:
