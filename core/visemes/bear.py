@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from lipwise.core.language.phonemes import SILENCE, VOWELS
+from lipwise.core.language.phonemes import SILENCE, VOWELS, phoneme_named
 from lipwise.core.units import Ints
 from lipwise.core.visemes.cliques import clique_cover
 from lipwise.core.visemes.confusions import Confusions
@@ -107,7 +107,7 @@ def _pair_confusions(
     counts = confusions.counts[np.ix_(kept, kept)].astype(np.int64)
     allowed = ~np.eye(len(labels), dtype=bool)
     if split:
-        vowel = np.array([label in VOWELS for label in labels], bool)
+        vowel = np.array([phoneme_named(label) in VOWELS for label in labels], bool)
         allowed &= vowel[:, None] == vowel
     if pruned:
         rates = counts / np.maximum(confusions.counts.sum(axis=1)[kept, None], 1)

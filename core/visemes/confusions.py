@@ -14,9 +14,11 @@ from lipwise.core.units import Ints
 MAX_LABELS = 100
 MAX_COUNT = 10**9
 
-_TOTALS = {"total", "totals", "sum", "all", "grand total"}
+# Rows and columns that are no phoneme: a spreadsheet's totals, and HTK's deletions and insertions.
+_TOTALS = {"total", "totals", "sum", "all", "grand total", "del", "ins", "deletions", "insertions"}
 _NUMBER = re.compile(r"\+?[0-9]+([.,][0-9]*)?([eE][+-]?[0-9]+)?")
 _THOUSANDS = re.compile(r"[1-9][0-9]{0,2}[.,][0-9]{3}")
+_SPACED_THOUSANDS = re.compile(r"[1-9][0-9]{0,2}(\s[0-9]{3})+")
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,7 +41,10 @@ def read_confusions(path: Path | str) -> Confusions:
     """A table with the true phonemes in its first column and the recognised ones in its header."""
     header, *body = _find_matrix(path)
     # R and NumPy users often leave out the empty corner cell.
-    cornerless = header.cells[0] and all(len(row.cells) == len(header.cells) + 1 for row in body)
+    corner = _bare(header.cells[0]).lower()
+    cornerless = any(_bare(row.cells[0]).lower() == corner for row in body) and all(
+        len(row.cells) == len(header.cells) + 1 for row in body
+    )
     heads = ["", *header.cells] if cornerless else header.cells
     columns = {index: _bare(head) for index, head in enumerate(heads) if index and _is_label(head)}
     body = [row for row in body if row.cells[0].lower() not in _TOTALS and row.cells != heads]
@@ -78,8 +83,11 @@ def _find_matrix(path: Path | str) -> list[Record]:
         below: set[str] = set()
         most, start = 0, 0
         for index, (_, cells) in reversed(list(enumerate(records))):
-            named = len(below & {_bare(cell).lower() for cell in cells[1:] if _is_label(cell)})
-            if named and named >= most:
+            heads = {_bare(cell).lower() for cell in cells[1:] if _is_label(cell)}
+            named = len(below & heads)
+            # Counts can match the first column by chance. Numbered classes each have a row.
+            numbered = not _NUMBER.fullmatch(cells[0]) and named == len(heads)
+            if named and named >= most and (numbered or not all(map(_NUMBER.fullmatch, heads))):
                 most, start = named, index
             below.add(_bare(cells[0]).lower())
         if most:
@@ -115,6 +123,8 @@ def _spell_alike(said: list[str], recognised: list[str]) -> tuple[list[str], lis
 def _count(cell: str, where: str) -> int:
     if cell in ("", "-", "–"):
         return 0
+    if _SPACED_THOUSANDS.fullmatch(cell):
+        cell = "".join(cell.split())
     if _THOUSANDS.fullmatch(cell):
         raise InputError(f"{where}: {cell!r} could be thousands or a fraction. Write only digits.")
     value = float(cell.replace(",", ".")) if _NUMBER.fullmatch(cell) else -1.0

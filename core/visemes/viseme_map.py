@@ -12,13 +12,18 @@ from typing import Any
 
 from lipwise.core.errors import InputError
 from lipwise.core.language.phonemes import PHONEMES, SILENCE, parse_phonemes, phoneme_named
-from lipwise.core.tables import read_text, write_text
+from lipwise.core.tables import read_table, read_text, write_text
 
 GARBAGE = "gar"
 MAX_FILE_CHARACTERS = 100_000
 
 _LABEL = re.compile(r"v[0-9]{2,3}")
 _TYPED_LABEL = re.compile(r"v?[0-9]+[.)]?|[a-z_-]{3,}[0-9]*")
+_SYMBOL = re.compile(r"""[^\s,;/{}\[\]"'“”]+""")
+_IMPLICIT = (GARBAGE, "garbage", SILENCE, "silence")
+
+# For each label, its place in the file and its phonemes as typed.
+_Classes = dict[str, tuple[str, list[str]]]
 
 
 @dataclass(frozen=True)
@@ -100,17 +105,17 @@ def phoneme_map() -> VisemeMap:
 
 
 def read_map(path: Path | str) -> VisemeMap:
-    """A map from JSON, or from text or CSV with one class on each line."""
+    """A map from JSON, or from text or CSV with one class on each line, or from a table."""
     text, name = read_text(path, limit=MAX_FILE_CHARACTERS), Path(path).stem
     if re.match(r'\s*\{\s*"', text) or Path(path).suffix.lower() == ".json":
         try:
-            data = json.loads(text)
+            data = json.loads(text, object_pairs_hook=_without_repeats)
         except (ValueError, RecursionError) as error:
             raise InputError(f"{path}: not valid JSON ({error}). Correct it there.") from None
         named = {"name": name, **data} if isinstance(data, dict) else data
         found = VisemeMap.from_json(named, origin=str(path))
     else:
-        found = _checked(name, _typed_classes(text, str(path)), str(path))
+        found = _checked(name, _table_classes(path) or _typed_classes(text, str(path)), str(path))
     if not found.visemes:
         raise InputError(f"{path}: has no visemes. Write one class on each line, as in: p b m")
     return found
@@ -130,25 +135,51 @@ def _label(number: int) -> str:
     return f"v{number:02d}"
 
 
-def _checked(name: str, classes: Mapping[str, tuple[str, list[str]]], origin: str) -> VisemeMap:
-    """A map from each label's place in its file, and its phonemes as typed."""
+def _without_repeats(pairs: list[tuple[str, object]]) -> dict[str, object]:
+    for key, count in Counter(key for key, _ in pairs).items():
+        if count > 1:
+            raise ValueError(f"{key[:40]!r} is given twice")
+    return dict(pairs)
+
+
+def _checked(name: str, classes: _Classes, origin: str) -> VisemeMap:
     visemes = {}
     for label, (where, symbols) in classes.items():
         spoken = [symbol for symbol in symbols if symbol.lower() != SILENCE]
-        if spoken and label not in (GARBAGE, SILENCE):
+        if spoken and label.lower() not in _IMPLICIT:
             visemes[label] = parse_phonemes(spoken, where)
     numbered = VisemeMap.from_classes(origin, visemes.values())
     return VisemeMap(name, visemes if all(map(_LABEL.fullmatch, visemes)) else numbered.visemes)
 
 
-def _typed_classes(text: str, origin: str) -> dict[str, tuple[str, list[str]]]:
-    classes: dict[str, tuple[str, list[str]]] = {}
-    for number, line in enumerate(text.lower().split("\n"), 1):
+def _table_classes(path: Path | str) -> _Classes:
+    """The classes under a header that names `viseme` and `phoneme` or `phonemes`, if any does."""
+    classes: _Classes = {}
+    for column in ("phonemes", "phoneme"):
+        try:
+            rows = read_table(path, ("viseme", column))
+        except InputError:
+            continue
+        for row in rows:
+            where = f"{path}, line {row.line}"
+            label, symbols = row["viseme"].lower().strip("/"), _SYMBOL.findall(row[column])
+            if not label:
+                raise InputError(f"{where}: no viseme. Name one, or {GARBAGE} for none.")
+            classes.setdefault(label, (where, []))[1].extend(symbols)
+        break
+    return classes
+
+
+def _typed_classes(text: str, origin: str) -> _Classes:
+    classes: _Classes = {}
+    # The colon of /i:/ marks length, and ends no label.
+    for number, line in enumerate(re.sub(r"(/\w+):/", r"\1/", text.lower()).split("\n"), 1):
         # Papers print several classes on a line, each in braces.
         for index, part in enumerate(line.partition("#")[0].split("}")):
-            label, _, members = part.replace("=", ":").rstrip(": ").rpartition(":")
-            symbols = re.findall(r"""[^\s,;/{\[\]"'“”]+""", members)
-            if not symbols or (not classes and _is_heading(part)):
+            *labels, members = re.split("[:=]", part.rstrip(":= "), maxsplit=1)
+            label, symbols = "".join(labels), _SYMBOL.findall(members)
+            is_class = all(map(phoneme_named, symbols))
+            if not symbols or (not classes and not is_class and _is_heading(part)):
                 continue
             if not label and len(symbols) > 1 and _TYPED_LABEL.fullmatch(symbols[0]):
                 label = symbols.pop(0)
