@@ -137,15 +137,17 @@ def _row(header: list[str], record: Record) -> Row:
 
 def read_video_list(path: Path | str) -> list[ListedVideo]:
     """A table with the columns `video`, relative to the list, and `text`."""
-    videos = []
-    for row in read_table(path, ("video", "text")):
-        if not row["video"]:
-            raise InputError(f"{path}, line {row.line}: no video. Name one or delete the row.")
-        video = Path(path).parent / row["video"].replace("\\", "/")
-        videos.append(ListedVideo(video, row["text"], row.line))
+    rows = read_table(path, ("video", "text"))
+    videos = [ListedVideo(video_of(path, row), row["text"], row.line) for row in rows]
     if not videos:
         raise InputError(f"{path}: lists no videos. Add a row for each under the header.")
     return videos
+
+
+def video_of(path: Path | str, row: Row) -> Path:
+    if not row["video"]:
+        raise InputError(f"{path}, line {row.line}: no video. Name one or delete the row.")
+    return Path(path).parent / row["video"].replace("\\", "/")
 
 
 def write_table(path: Path | str, header: Sequence[str], rows: Iterable[Iterable[object]]) -> None:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from functools import cached_property
 
+import numba
 import numpy as np
 
 from lipwise.core.units import Floats, Ints
@@ -17,11 +18,19 @@ def moments(features: Floats) -> Floats:
 
 def pool(statistics: Floats, classes: Ints, n_classes: int) -> Floats:
     """Sum rows of moments by class."""
+    if len(classes) != len(statistics) or classes.max(initial=0) >= n_classes:
+        raise ValueError(f"expected a class under {n_classes} for each of {len(statistics)} rows")
     pooled = np.zeros((n_classes, statistics.shape[1]))
-    order = np.argsort(classes, kind="stable")
-    present, starts = np.unique(classes[order], return_index=True)
-    pooled[present] = np.add.reduceat(statistics[order], starts, dtype=np.float64)
+    _add_rows(np.ascontiguousarray(statistics), classes.astype(np.intp), pooled)
     return pooled
+
+
+@numba.njit(cache=True, nogil=True)
+def _add_rows(rows: Floats, classes: Ints, sums: Floats) -> None:
+    for index in range(len(rows)):
+        row, total = rows[index], sums[classes[index]]
+        for column in range(len(row)):
+            total[column] += row[column]
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,6 +65,13 @@ class Gaussians:
 
     def __getitem__(self, emissions: Ints) -> "Gaussians":
         return Gaussians(self.means[emissions], self.variances[emissions])
+
+    def distinct(self, emissions: Ints) -> tuple[Ints, Ints]:
+        """The first of `emissions` to have each distinct Gaussian, and each one's place in those."""
+        rows = self.weights[emissions]
+        keys = rows.view(f"V{rows.itemsize * rows.shape[1]}").ravel()
+        _, first, places = np.unique(keys, return_index=True, return_inverse=True)
+        return emissions[first], places
 
     @cached_property
     def weights(self) -> Floats:

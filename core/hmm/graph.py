@@ -1,7 +1,7 @@
 """State graphs: the networks that training aligns to and the decoder searches."""
 
 import graphlib
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -31,6 +31,10 @@ class StateGraph:
     @property
     def arrays(self) -> tuple[Ints, Ints, Ints, Floats]:
         return self.columns, self.first, self.sources, self.log_probs
+
+    def scaled(self, factor: float) -> "StateGraph":
+        """The same graph, with every log probability multiplied."""
+        return replace(self, log_probs=self.log_probs * factor, final=self.final * factor)
 
 
 class GraphBuilder:

@@ -24,7 +24,7 @@ def discriminants(scatter: Floats, class_sums: Floats, counts: Floats, dimension
     # The classes are often far fewer than the columns, and then their side is the cheaper one.
     by_class = white.shape[1] < len(white)
     gram = white.T @ white if by_class else white @ white.T
-    kept = min(dimensions, len(gram) - 1)
+    kept = max(1, min(dimensions, white.shape[1] - 1, len(white)))
     _, vectors = linalg.eigh(gram, subset_by_index=(len(gram) - kept, len(gram) - 1))
     axes = (white @ vectors if by_class else vectors)[:, ::-1]
     axes = axes / np.maximum(np.linalg.norm(axes, axis=0), 1e-12)

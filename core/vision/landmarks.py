@@ -28,8 +28,11 @@ SHAPE = slice(0, 48)
 ANCHORS = slice(56, 68)
 
 LEFT_CORNER, UPPER_LIP, RIGHT_CORNER, LOWER_LIP = 0, 5, 10, 15
-UPPER_INNER, LOWER_INNER = 25, 35
-LEFT_EYE, RIGHT_EYE = 56, 60
+LEFT_CHEEK = 49
+
+# For each point of SHAPE, the point that takes its place in a mirror.
+_RING = (10 - np.arange(20)) % 20
+MIRROR = np.concatenate([_RING, _RING + 20, [40, 41, 42, 43, 45, 44, 47, 46]])
 
 
 def _axis_weights() -> Floats:
@@ -69,3 +72,9 @@ def in_head_frame(landmarks: Floats) -> Floats:
     centred = landmarks - landmarks[..., ANCHORS, :].mean(-2, keepdims=True)
     squared = (axes[..., :1, :] ** 2).sum(-1, keepdims=True)
     return np.asarray(centred @ axes.swapaxes(-1, -2) / squared, dtype=np.float32)
+
+
+def symmetric(points: Floats) -> Floats:
+    """The mean of `(..., n, 2)` points of LIPS or SHAPE and their mirror image about x = 0."""
+    mirrored = points[..., MIRROR[: points.shape[-2]], :] * np.array([-1, 1], np.float32)
+    return np.asarray((points + mirrored) / 2)

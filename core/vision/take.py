@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from lipwise.core.units import Floats, Pixels, Seconds
+from lipwise.core.units import Floats, Ints, Pixels, Seconds
 from lipwise.core.vision.landmarks import N_LANDMARKS
 from lipwise.core.vision.patch import PATCH_SHAPE
 
@@ -20,6 +20,16 @@ class Mouth:
     landmarks: Floats  # (N_LANDMARKS, 3), in the picture's pixels
     placement: Floats  # (2, 3), from patch to picture
     patch: Pixels  # PATCH_SHAPE
+
+    @classmethod
+    def blank(cls) -> "Mouth":
+        """No one's mouth, but one that every stage accepts."""
+        landmarks = np.random.default_rng(0).random((N_LANDMARKS, 3), np.float32)
+        return cls(0.0, landmarks, np.eye(2, 3, dtype=np.float32), np.zeros(PATCH_SHAPE, np.uint8))
+
+    def alone(self) -> "Take":
+        arrays = self.landmarks[None], self.placement[None], self.patch[None]
+        return Take(np.array([self.time]), *arrays)
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,7 +57,13 @@ class Take:
         return map(Mouth, self.times.tolist(), self.landmarks, self.placements, self.patches)
 
     def between(self, start: Seconds, end: Seconds) -> "Take":
-        kept = (self.times >= start) & (self.times <= end)
+        return self._only(np.flatnonzero((self.times >= start) & (self.times <= end)))
+
+    def thinned(self, most: int) -> "Take":
+        """At most so many frames, evenly spread."""
+        return self._only(np.linspace(0, len(self) - 1, min(most, len(self))).astype(int))
+
+    def _only(self, kept: Ints) -> "Take":
         return Take(
             self.times[kept], self.landmarks[kept], self.placements[kept], self.patches[kept]
         )

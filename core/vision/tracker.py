@@ -23,10 +23,14 @@ _BOX_PER_WIDTH = 1.6
 
 
 class Tracker:
-    """Finds the largest face, however small in the frame, and stays on it."""
+    """Finds the largest face, however small in the frame, and stays on it.
+
+    While `holding`, no other face is taken unless it is where the last one was.
+    """
 
     def __init__(self) -> None:
         self._mesh = FaceMesh()
+        self.holding = False
         self.reset()
 
     def reset(self) -> None:
@@ -34,6 +38,7 @@ class Tracker:
         self._lose()
         self._surveyed: Seconds = -math.inf
         self._misses = 0
+        self._seat: Square | None = None
 
     def close(self) -> None:
         self._mesh.close()
@@ -41,13 +46,15 @@ class Tracker:
     def track(self, image: Pixels, time: Seconds) -> Mouth | None:
         """The mouth in a BGR picture, or None where no face shows."""
         landmarks = None if self._crop is None else self._follow(image, self._crop)
-        if landmarks is None or abs(time - self._surveyed) >= SURVEY_INTERVAL:
+        due = abs(time - self._surveyed) >= SURVEY_INTERVAL and not self.holding
+        if landmarks is None or due:
             self._surveyed = time
             face = self._survey(image, thorough=landmarks is None)
             if face and (landmarks is None or _takes_over(face, _face_of(landmarks))):
                 landmarks = self._acquire(image, face)
         if landmarks is None:
             return None
+        self._seat = self._crop
         placement = patch_placement(landmarks)
         return Mouth(time, landmarks, placement, cut_patch(image, placement))
 
@@ -90,9 +97,15 @@ class Tracker:
             views.append(tiles[self._misses % len(tiles)])
             self._misses += 1
         for left, top, side in views:
-            if faces := self._mesh.find(_cut(image, left, top, side, _SURVEY_PIXELS)):
-                face, scale = max(faces, key=lambda f: f.side), side / _SURVEY_PIXELS
-                return Square(left + face.x * scale, top + face.y * scale, face.side * scale)
+            scale = side / _SURVEY_PIXELS
+            faces = [
+                Square(left + face.x * scale, top + face.y * scale, face.side * scale)
+                for face in self._mesh.find(_cut(image, left, top, side, _SURVEY_PIXELS))
+            ]
+            if self.holding and self._seat:
+                faces = [face for face in faces if _sits_in(face, self._seat)]
+            if faces:
+                return max(faces, key=lambda face: face.side)
         return None
 
 
@@ -104,6 +117,10 @@ def _face_of(landmarks: Floats) -> Square:
 
 def _takes_over(rival: Square, face: Square) -> bool:
     return rival.side > TAKEOVER * face.side and rival.distance(face) > face.side / 2
+
+
+def _sits_in(face: Square, seat: Square) -> bool:
+    return face.distance(seat) < 0.8 * seat.side and 0.65 < face.side / seat.side < 1.5
 
 
 def _tiles(width: int, height: int) -> list[tuple[int, int, int]]:

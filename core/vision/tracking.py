@@ -1,84 +1,128 @@
 """Track whole video files, several at a time."""
 
-import os
 import queue
 import threading
-from collections.abc import Callable, Generator, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import TypeVar
 
+import numpy as np
+
 from lipwise.core.errors import InputError
-from lipwise.core.units import Seconds
+from lipwise.core.parallel import n_workers
+from lipwise.core.progress import Cancelled, Progress, Report, ignore
+from lipwise.core.units import Floats, Seconds
+from lipwise.core.vision.features import Track
+from lipwise.core.vision.lip_model import LipModel
 from lipwise.core.vision.take import MAX_TAKE, Mouth, Take
 from lipwise.core.vision.tracker import Tracker
-from lipwise.core.vision.video import VideoFile
+from lipwise.core.vision.video import Frame, VideoFile
 
 T = TypeVar("T")
 Sighting = tuple[Seconds, Mouth | None]
-_MAX_WORKERS = 8
+_POLL: Seconds = 0.2
+_MAX_TAKE_FRAMES = 15_000
 
 
-def track_video(video: VideoFile, tracker: Tracker) -> Iterator[Sighting]:
-    """Each frame's time and mouth. Ends in an `InputError` if no frame showed a face."""
+def track_frames(frames: Iterable[Frame], tracker: Tracker) -> Iterator[Sighting]:
     tracker.reset()
-    seen = False
-    for frame in video:
-        mouth = tracker.track(frame.image, frame.time)
-        seen = seen or mouth is not None
-        yield frame.time, mouth
-    if not seen:
-        raise InputError(f"{video.path}: no face was found in it. Film the face from the front.")
+    return ((frame.time, tracker.track(frame.image, frame.time)) for frame in frames)
 
 
-def take_of(path: Path, sightings: Iterator[Sighting]) -> Take:
-    """Gather one video's mouths into a take."""
+def take_of(path: Path, sightings: Iterator[Sighting]) -> Iterator[Take]:
+    """One video's mouths as a take."""
     mouths: list[Mouth] = []
     for time, mouth in sightings:
-        if time > MAX_TAKE:
+        if time > MAX_TAKE or len(mouths) > _MAX_TAKE_FRAMES:
             raise InputError(
                 f"{path}: a take may last {MAX_TAKE:.0f} s at most. Cut it to one sentence."
             )
         if mouth:
             mouths.append(mouth)
-    return Take.of(mouths)
+    yield Take.of(mouths)
 
 
-def map_videos(
-    job: Callable[[Path, Iterator[Sighting]], T], paths: Sequence[Path]
-) -> Generator[T | InputError]:
-    """Run `job` on each video's sightings, on every core, and yield the results in order.
+def track_of(lips: LipModel, sightings: Iterator[Sighting]) -> tuple[Track, Floats]:
+    """The parameters of a video of any length, and the time of every frame."""
+    times, seen, rows = [], [], []
+    for time, mouth in sightings:
+        times.append(time)
+        if mouth:
+            seen.append(time)
+            rows.append(lips.project(mouth.alone()).parameters[0])
+    return Track(np.array(seen), np.array(rows)), np.array(times)
 
-    A bad video yields its error, so that the rest go on.
+
+def each_video(
+    job: Callable[[Path, Iterator[Sighting]], Iterable[T]],
+    videos: Sequence[Path],
+    warn: Callable[[InputError], None],
+    report: Report = ignore,
+) -> Iterator[tuple[int, T]]:
+    """Run `job` on each video's sightings, on every core. Yields (index, result) in order.
+
+    A bad video is passed to `warn`, and the rest go on. If all are bad, that is one error.
     """
     idle: queue.SimpleQueue[Tracker] = queue.SimpleQueue()
+    outputs: list[queue.SimpleQueue[list[T]]] = [queue.SimpleQueue() for _ in videos]
+    shares = np.zeros(len(videos))
     closed = threading.Event()
 
-    def until_closed(sightings: Iterator[Sighting]) -> Iterator[Sighting]:
-        for sighting in sightings:
+    def sightings(index: int, video: VideoFile, tracker: Tracker) -> Iterator[Sighting]:
+        seen = False
+        for time, mouth in track_frames(video, tracker):
             if closed.is_set():
-                raise InputError("Tracking was cancelled.")
-            yield sighting
+                raise Cancelled
+            seen, shares[index] = seen or mouth is not None, time / max(video.duration, time, 0.1)
+            yield time, mouth
+        if not seen:
+            raise InputError(f"{video.path}: no face was found in it. Film the face from the front.")
 
-    def run(path: Path) -> T | InputError:
+    def run(index: int) -> None:
+        tracker = None
         try:
-            video = VideoFile(path)
+            video = VideoFile(videos[index])
             try:
                 tracker = idle.get_nowait()
             except queue.Empty:
                 tracker = Tracker()
-            try:
-                return job(path, until_closed(track_video(video, tracker)))
-            finally:
+            for result in job(video.path, sightings(index, video, tracker)):
+                outputs[index].put([result])
+        finally:
+            if tracker:
                 idle.put(tracker)
-        except InputError as error:
-            return error
+            shares[index] = 1.0
+            outputs[index].put([])
 
-    pool = ThreadPoolExecutor(min(os.cpu_count() or 1, _MAX_WORKERS))
+    def results(index: int) -> Iterator[T]:
+        while True:
+            report(Progress("Tracking the lips", float(shares.mean())))
+            try:
+                if not (output := outputs[index].get(timeout=_POLL)):
+                    return
+                yield from output
+            except queue.Empty:
+                continue
+
+    pool = ThreadPoolExecutor(n_workers())
+    faults: list[InputError] = []
+    any_good = False
     try:
-        yield from pool.map(run, paths)
+        for index, future in enumerate([pool.submit(run, i) for i in range(len(videos))]):
+            yield from ((index, result) for result in results(index))
+            try:
+                future.result()
+                any_good = True
+            except InputError as fault:
+                faults.append(fault)
+            while any_good and faults:
+                warn(faults.pop(0))
     finally:
         closed.set()
         pool.shutdown(cancel_futures=True)
         while not idle.empty():
             idle.get().close()
+    if faults:
+        others = f" (All {len(faults)} videos failed.)" if len(faults) > 1 else ""
+        raise InputError(f"{faults[0]}{others}")

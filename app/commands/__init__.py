@@ -1,0 +1,1 @@
+"""The commands. Each only forwards to the engine, and imports it only when run."""

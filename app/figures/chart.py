@@ -1,0 +1,48 @@
+"""A figure with its words, and its rendering."""
+
+import io
+import threading
+import warnings
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from lipwise.app.palette import Palette, series_colour
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+# Matplotlib's settings are global.
+_drawing = threading.Lock()
+
+
+@dataclass(frozen=True)
+class Chart:
+    name: str  # of its file
+    title: str
+    caption: str
+    draw: Callable[["Figure", Palette], None]
+
+    def png(self, colours: Palette, size: tuple[int, int] = (1100, 520), scale: float = 1.5) -> bytes:
+        import matplotlib
+        from matplotlib.figure import Figure
+        from matplotlib.rcsetup import cycler
+
+        inked = ("text.color", "axes.labelcolor", "xtick.labelcolor", "ytick.labelcolor")
+        settings: dict[Any, Any] = {
+            **dict.fromkeys(inked, colours.text),
+            **dict.fromkeys(("axes.edgecolor", "xtick.color", "ytick.color", "grid.color"), colours.line),
+            **dict.fromkeys(("figure.facecolor", "axes.facecolor"), colours.card),
+            **dict.fromkeys(("axes.spines.top", "axes.spines.right", "legend.frameon"), False),
+            "axes.prop_cycle": cycler(color=[series_colour(i) for i in (5, 1, 2, 4, 6, 0, 7, 10)]),
+            "axes.axisbelow": True,
+            "font.size": 10.5,
+            # A speaker called $x$ is not a formula.
+            "text.parse_math": False,
+        }
+        out = io.BytesIO()
+        with _drawing, matplotlib.rc_context(settings), warnings.catch_warnings(action="ignore"):
+            figure = Figure((size[0] / 100, size[1] / 100), 100 * scale, layout="constrained")
+            self.draw(figure, colours)
+            figure.savefig(out, format="png", pil_kwargs={"compress_level": 3})
+        return out.getvalue()

@@ -1,0 +1,63 @@
+"""Proving a set-up: what a camera really gives, and whether the tracker keeps up."""
+
+import threading
+import time
+from collections import Counter
+from dataclasses import dataclass
+
+from lipwise.core.reading.feed import ENDED, Feed, Sight
+from lipwise.core.reading.reader import Reader
+from lipwise.core.units import Seconds
+from lipwise.core.vision.camera import Source
+
+_PATIENCE: Seconds = 60.0
+
+
+@dataclass(frozen=True)
+class Checkup:
+    fault: str = ""
+    size: tuple[int, int] = (0, 0)
+    frame_rate: float = 0.0
+    dropped: float = 0.0  # shares of the frames
+    with_face: float = 0.0
+    delay: Seconds = 0.0  # the median
+    hint: str = ""
+
+
+def check_source(source: Source, reader: Reader, duration: Seconds) -> Checkup:
+    """Watch through the live loop itself."""
+    sights: list[Sight] = []
+    delays: list[Seconds] = []
+    faults: list[str] = []
+    size, done = [0, 0], threading.Event()
+
+    def deliver(sight: Sight) -> None:
+        if sight.fault:
+            faults.append(sight.fault)
+        elif not done.is_set():
+            sights.append(sight)
+            delays.append(time.perf_counter() - sight.time)
+            size[:] = feed.picture[0].shape[1::-1] if feed.picture else size
+        if faults or sight.time - sights[0].time >= duration:
+            done.set()
+
+    def fail(error: Exception) -> None:
+        faults.append(str(error))
+        done.set()
+
+    feed = Feed(deliver, fail)
+    feed.reader = reader
+    feed.play(source)
+    done.wait(_PATIENCE + duration)
+    feed.close()
+    if len(sights) < 2 or set(faults[:1]) - {ENDED}:
+        return Checkup(next(iter(faults), "No frames came."))
+    total = len(sights) + feed.dropped
+    return Checkup(
+        size=(size[0], size[1]),
+        frame_rate=(total - 1) / (sights[-1].time - sights[0].time),
+        dropped=feed.dropped / total,
+        with_face=sum(sight.mouth is not None for sight in sights) / len(sights),
+        delay=sorted(delays)[len(delays) // 2],
+        hint=Counter(sight.guidance.hint for sight in sights).most_common(1)[0][0],
+    )

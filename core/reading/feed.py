@@ -1,0 +1,171 @@
+"""The live loop: one thread drains the source, and another tracks and reads its newest frame."""
+
+import contextlib
+import queue
+import threading
+import time
+from collections import deque
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from lipwise.core.reading.endpoint import GIVE_UP, MAX_UTTERANCE
+from lipwise.core.reading.reader import Reader
+from lipwise.core.reading.replay import Replay, Replayed
+from lipwise.core.reading.utterance import Partial, Utterance
+from lipwise.core.units import Floats, Pixels, Seconds
+from lipwise.core.vision.camera import Source
+from lipwise.core.vision.guidance import Guidance, guidance
+from lipwise.core.vision.take import Mouth, Take
+from lipwise.core.vision.tracker import Tracker
+from lipwise.core.vision.video import Frame
+
+STALLED = "The picture has frozen. Lipwise carries on when it moves again."
+ENDED = "The video has ended."
+_STALL: Seconds = 1.5
+_POLL: Seconds = 0.1
+
+
+@dataclass(frozen=True, eq=False)
+class Sight:
+    """What one frame showed. Times are `time.perf_counter`'s, so its age is the delay."""
+
+    time: Seconds
+    mouth: Mouth | None = None
+    parameters: Floats | None = None
+    guidance: Guidance = field(default_factory=Guidance)
+    partial: Partial = field(default_factory=Partial)
+    utterance: Utterance | None = None
+    take: Take | None = None  # the utterance's frames, should the user want to correct it
+    truth: tuple[str, ...] | None = None  # in a replay
+    fault: str = ""
+    frame_rate: float = 0.0
+
+
+class Feed:
+    """Calls `deliver` from its own thread. The newest picture waits in `picture`, and no other.
+
+    `reader` and `holding` may be set from any thread.
+    """
+
+    def __init__(self, deliver: Callable[[Sight], None], fail: Callable[[Exception], None]) -> None:
+        self.reader: Reader | None = None
+        self.holding = False
+        self.picture: tuple[Pixels, Sight] | None = None
+        self.dropped = 0
+        self._deliver, self._fail = deliver, fail
+        self._tracker: Tracker | None = None
+        self._sources: queue.SimpleQueue[tuple[Source | Replay, threading.Event] | None]
+        self._sources = queue.SimpleQueue()
+        self._stop = threading.Event()
+        self._thread = threading.Thread(target=self._serve, name="read", daemon=True)
+        self._thread.start()
+
+    def play(self, source: Source | Replay | None) -> None:
+        self._stop.set()
+        self._stop = threading.Event()
+        if source:
+            self._sources.put((source, self._stop))
+
+    def close(self, patience: Seconds = 1.0) -> None:
+        self.play(None)
+        self._sources.put(None)
+        self._thread.join(patience)
+
+    def _serve(self) -> None:
+        while job := self._sources.get():
+            try:
+                self._follow(*job)
+            except Exception as error:
+                job[1].set()
+                self._fail(error)
+            self.picture = None
+        if self._tracker:
+            self._tracker.close()
+
+    def _drain(
+        self,
+        source: Source | Replay,
+        stop: threading.Event,
+        newest: queue.Queue[Frame | Replayed | str],
+    ) -> None:
+        try:
+            for item in source.frames(stop):
+                with contextlib.suppress(queue.Empty):
+                    newest.get_nowait()
+                    self.dropped += 1
+                newest.put(item)
+        except Exception as error:
+            self._fail(error)
+        while not stop.is_set():
+            with contextlib.suppress(queue.Full):
+                return newest.put(ENDED, timeout=_POLL)
+
+    def _follow(self, source: Source | Replay, stop: threading.Event) -> None:
+        if stop.is_set():
+            return
+        newest: queue.Queue[Frame | Replayed | str] = queue.Queue(1)
+        drain = threading.Thread(target=self._drain, args=(source, stop, newest), daemon=True)
+        # A camera takes a while to open and the tracker to load, so they do it together.
+        if source.is_live:
+            drain.start()
+        if not isinstance(source, Replay):
+            self._tracker = self._tracker or Tracker()
+            self._tracker.reset()
+        if self.reader:
+            self.reader.flush()
+            self.reader.warm_up()
+        if not source.is_live:
+            drain.start()
+        self.dropped = 0
+
+        mouths: deque[Mouth] = deque()
+        times: deque[Seconds] = deque(maxlen=30)
+        item: Frame | Replayed | str = ""
+        while not stop.is_set() and item != ENDED:
+            try:
+                item = newest.get(timeout=_POLL)
+            except queue.Empty:
+                if not isinstance(item, Frame) or time.perf_counter() - item.time < _STALL:
+                    continue
+                item = STALLED
+            sight = self._see(item, mouths, times)
+            if not stop.is_set():
+                if isinstance(item, Frame):
+                    self.picture = item.image, sight
+                self._deliver(sight)
+
+    def _see(self, item: Frame | Replayed | str, mouths: deque[Mouth], times: deque[Seconds]) -> Sight:
+        reader, now = self.reader, time.perf_counter()
+        if isinstance(item, str):
+            times.clear()
+            # A fault cuts a sentence short, as a lost face does. The end of a video does not.
+            ended = reader and (reader.flush() if item == ENDED else reader.interrupt())
+            return Sight(now, utterance=ended, take=_take_of(ended, mouths), fault=item)
+        times.append(item.time)
+        rate = (len(times) - 1) / max(times[-1] - times[0], 1e-3) if len(times) > 5 else 0.0
+        mouth, advice, truth = None, Guidance(), None
+        if isinstance(item, Replayed):
+            parameters, truth = item.parameters, item.truth
+        else:
+            assert self._tracker is not None
+            self._tracker.holding = self.holding
+            mouth = self._tracker.track(item.image, item.time)
+            advice = guidance(item.image, mouth, rate)
+            parameters = reader.parameters_of(mouth) if reader else None
+        if mouth and reader:
+            mouths.append(mouth)
+        while mouths and (not reader or item.time - mouths[0].time > MAX_UTTERANCE + 2 * GIVE_UP):
+            mouths.popleft()
+        ended = reader.push(item.time, parameters) if reader else None
+        partial = reader.partial() if reader else Partial()
+        take = _take_of(ended, mouths)
+        return Sight(item.time, mouth, parameters, advice, partial, ended, take, truth, "", rate)
+
+
+def _take_of(utterance: Utterance | None, mouths: deque[Mouth]) -> Take | None:
+    if utterance is None or not mouths:
+        return None
+    first, last = np.take(utterance.stretch.times, [0, -1])
+    return Take.of([mouth for mouth in mouths if first <= mouth.time <= last]) or None

@@ -1,0 +1,200 @@
+"""The streaming reader: lip parameters in, partial and final utterances out, in constant memory.
+
+The Gaussians follow every frame, which gives the words so far and the silences. At a silence the
+best model reads the stretch again, and says whether the sentence is over and can be trusted.
+"""
+
+import itertools
+import math
+from collections import deque
+from collections.abc import Iterable, Iterator
+
+import numpy as np
+
+from lipwise.core.hmm.viterbi import Path, Viterbi
+from lipwise.core.reading.endpoint import GIVE_UP, MAX_GAP, MAX_UTTERANCE, Endpointing, must_end
+from lipwise.core.reading.utterance import Partial, Stretch, Utterance, utterance_of, visemes_of
+from lipwise.core.recognition.alignment import MARGIN
+from lipwise.core.recognition.decoding import Decoding, graph_scores
+from lipwise.core.recognition.gaussian_model import LOOKAHEAD
+from lipwise.core.recognition.graphs import AFTER
+from lipwise.core.recognition.recogniser import Recogniser
+from lipwise.core.recognition.units import FILLER
+from lipwise.core.units import Bools, Floats, Seconds
+from lipwise.core.visemes.viseme_map import VisemeMap
+from lipwise.core.vision.features import RATE, Track, n_frames
+from lipwise.core.vision.lip_model import N_PARAMETERS
+from lipwise.core.vision.movement import near
+from lipwise.core.vision.take import Mouth
+
+_MEMORY = n_frames(MAX_UTTERANCE + GIVE_UP)
+# A sentence is forced on the frames if stopping short of one scores this much better.
+_MAX_SHORTFALL = 12.0
+# Less movement than this for each phoneme is a twitch, and not worth reporting as rejected.
+_TWITCH: Seconds = 0.04
+
+Sample = tuple[Seconds, Floats | None]
+
+
+class Reader:
+    """With a `viseme_map`, its plain HMMs give the words; the best model still finds the ends."""
+
+    def __init__(self, recogniser: Recogniser, viseme_map: VisemeMap | None = None) -> None:
+        self.recogniser, self.viseme_map = recogniser, viseme_map
+        grammar = recogniser.model.vocabulary.grammar
+        self._endpointing = Endpointing.for_grammar(fixed_end=grammar.fixed_end)
+        self._search = Viterbi(recogniser.graph.states, memory=_MEMORY)
+        self._frames: deque[Floats] = deque(maxlen=_MEMORY + LOOKAHEAD)
+        self._origin = self._now = 0.0
+        # After a face is lost in mid-sentence, what follows at once is only the rest of it.
+        self._broken = False
+        self._restart()
+
+    def parameters_of(self, mouth: Mouth | None) -> Floats | None:
+        if mouth is None:
+            return None
+        return np.asarray(self.recogniser.model.lips.project(mouth.alone()).parameters[0])
+
+    def push(self, time: Seconds, parameters: Floats | None) -> Utterance | None:
+        """One video frame's lip parameters, or None where it shows no face."""
+        self._now = time
+        lost = self._last and not 0 <= time - self._last[0] <= MAX_GAP
+        ended = self.interrupt() if lost else None
+        if parameters is None:
+            return ended
+        self._resample(time, parameters)
+        return self._decide() if self._advance(LOOKAHEAD) else ended
+
+    def interrupt(self) -> Utterance | None:
+        """The face is gone, perhaps in mid-sentence."""
+        was_speaking = self._path is not None and bool(self._active(self._path).any())
+        ended = self.flush()
+        self._broken |= was_speaking and not (ended and ended.accepted)
+        return ended
+
+    def flush(self) -> Utterance | None:
+        """End the stream, and decide on whatever is under way."""
+        self._advance(0)
+        ended = self._conclude(forced=True)
+        self._restart()
+        return ended
+
+    def read(self, samples: Iterable[Sample]) -> Iterator[Utterance]:
+        """A whole stream, each utterance as soon as it is decided."""
+        yield from filter(None, itertools.starmap(self.push, samples))
+        yield from filter(None, [self.flush()])
+        self._broken = False
+
+    def warm_up(self) -> None:
+        """Load or compile every kernel now, so that the first sentence is not kept waiting."""
+        self.parameters_of(Mouth.blank())
+        frames = np.zeros((n_frames(2.0), N_PARAMETERS), np.float32)
+        if decoding := self.recogniser.decode(frames, np.ones(len(frames), bool)):
+            decoding.doubts()
+
+    def partial(self) -> Partial:
+        graph, path = self.recogniser.graph, self._path
+        if path is None or graph.tags(path).max() < 0:
+            return Partial()
+        times = self._times(len(path.states) + self._count - self._scored)
+        if self.viseme_map:
+            stretch = self._stretch(self._active(path))
+            scores = self.recogniser.plain_scores(stretch.frames, self.viseme_map)
+            search = Viterbi(graph.states, memory=len(scores))
+            search.push(graph_scores(graph, scores, math.inf))
+            path, times = search.best(complete=False) or path, stretch.times
+        shown = self.viseme_map or self.recogniser.model.best_map
+        return Partial(graph.text(path), visemes_of(path, times, self.recogniser, shown))
+
+    def _restart(self) -> None:
+        self._last: tuple[Seconds, Floats] | None = None
+        self._frames.clear()
+        self._count = self._scored = 0
+        self._listen()
+
+    def _listen(self) -> None:
+        self._search.reset()
+        self._path: Path | None = None
+        self._checked = 0
+
+    def _times(self, count: int) -> Floats:
+        return np.asarray(self._origin + np.arange(self._count - count, self._count) / RATE)
+
+    def _latest(self, count: int) -> Floats:
+        return np.array(list(itertools.islice(reversed(self._frames), count))[::-1])
+
+    def _resample(self, time: Seconds, parameters: Floats) -> None:
+        if self._last is None:
+            self._origin = time
+        before, earlier = self._last or (time, parameters)
+        while (due := self._origin + self._count / RATE) <= time + 1e-8:
+            share = min(1.0, (due - before) / (time - before)) if time > before else 1.0
+            self._frames.append(earlier + np.float32(share) * (parameters - earlier))
+            self._count += 1
+        self._last = time, parameters
+
+    def _advance(self, held_back: int) -> bool:
+        """Search on, through all but the last frames. Whether there were any to search."""
+        ready = self._count - held_back - self._scored
+        if ready <= 0:
+            return False
+        window = self._latest(LOOKAHEAD + ready + held_back)
+        end = len(window) - held_back
+        self._search.push(self.recogniser.quick_scores(window)[end - ready : end])
+        self._scored += ready
+        self._path = self._search.best(complete=False)
+        return True
+
+    def _active(self, path: Path) -> Bools:
+        graph = self.recogniser.graph
+        return (graph.tags(path) >= 0) | (graph.emissions(path) == FILLER)
+
+    def _decide(self) -> Utterance | None:
+        if self._path is None:
+            return None
+        busy = self._active(self._path) & (self.recogniser.graph.tags(self._path) != AFTER)
+        frames = np.flatnonzero(busy)
+        if not len(frames):
+            self._checked = 0
+            return None
+        silence, length = (len(busy) - 1 - frames[[-1, 0]]) / RATE
+        before, self._checked = self._checked, self._endpointing.checks_passed(silence)
+        forced = must_end(silence, length)
+        return self._conclude(forced=forced) if forced or self._checked > before else None
+
+    def _stretch(self, active: Bools) -> Stretch:
+        speech = np.pad(active, (0, self._count - self._scored))
+        kept = near(speech, MARGIN)
+        first = int(kept.argmax())
+        times, frames = self._times(len(kept) - first), self._latest(len(kept) - first)
+        return Stretch(times[kept[first:]], frames[kept[first:]], speech[kept])
+
+    def _conclude(self, *, forced: bool) -> Utterance | None:
+        if self._path is None or not (active := self._active(self._path)).any():
+            return None
+        stretch = self._stretch(active)
+        decoding = self.recogniser.decode(stretch.frames, stretch.speech)
+        if not (forced or (decoding and decoding.has_ended)):
+            return None
+        self._listen()
+        if decoding is None:
+            return None
+        accepted = self._trusts(decoding, stretch)
+        self._broken = False
+        said = self.recogniser.model.vocabulary.phonemes_of(decoding.text)
+        if not accepted and active.sum() < n_frames(_TWITCH * len(said)):
+            return None
+        utterance = utterance_of(decoding, stretch, self.recogniser, None, accepted, self._now)
+        return utterance.under(self.recogniser, self.viseme_map) if self.viseme_map else utterance
+
+    def _trusts(self, decoding: Decoding, stretch: Stretch) -> bool:
+        start = stretch.times[decoding.spans[0].start]
+        return (
+            decoding.misfit <= self.recogniser.calibration.misfit_limit
+            and decoding.shortfall <= _MAX_SHORTFALL
+            and not (self._broken and start - self._origin < MARGIN)
+        )
+
+
+def samples_of(track: Track) -> Iterator[Sample]:
+    return zip(track.times.tolist(), track.parameters, strict=True)

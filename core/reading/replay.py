@@ -1,0 +1,44 @@
+"""Parameter tracks played at their own pace, in the camera's place."""
+
+import itertools
+import threading
+import time
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+
+from lipwise.core.recognition.tracked_take import TrackedTake
+from lipwise.core.recognition.units import spellings
+from lipwise.core.units import Floats, Seconds
+from lipwise.core.vision.features import Track
+
+_REST: Seconds = 1.6
+_REST_STEP: Seconds = 0.2
+
+
+@dataclass(frozen=True, eq=False)
+class Replayed:
+    """One frame of a track. Between sentences there are no parameters."""
+
+    time: Seconds
+    parameters: Floats | None
+    truth: tuple[str, ...]
+
+
+class Replay:
+    is_live = False
+
+    def __init__(self, sentences: Sequence[tuple[tuple[str, ...], Track]]) -> None:
+        self.sentences = sentences
+
+    @classmethod
+    def of(cls, takes: Iterable[TrackedTake]) -> "Replay":
+        return cls([(spellings(take.transcript), take.track) for take in takes])
+
+    def frames(self, stop: threading.Event) -> Iterator[Replayed]:
+        for words, track in itertools.cycle(self.sentences):
+            times = time.perf_counter() + track.times - track.times[0]
+            rest = [times[-1] + _REST_STEP * (step + 1) for step in range(int(_REST / _REST_STEP))]
+            for due, parameters in itertools.zip_longest([*times, *rest], track.parameters):
+                if stop.wait(due - time.perf_counter()):
+                    return
+                yield Replayed(float(due), parameters, words)

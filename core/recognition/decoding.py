@@ -1,0 +1,104 @@
+"""One stretch of scores to words, with how well they fit and what else they could be."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from lipwise.core.hmm.forward_backward import posteriors
+from lipwise.core.hmm.gaussians import pool
+from lipwise.core.hmm.viterbi import Path, Viterbi, best_path
+from lipwise.core.recognition.graphs import AFTER, Span, WordGraph
+from lipwise.core.recognition.units import FILLER
+from lipwise.core.units import Floats
+
+# Frames overlap, so raw posteriors are far too sure.
+_SOFTENING = 0.25
+_RIVALS = 3
+_LEAST_RIVAL = 0.002
+
+
+@dataclass(frozen=True)
+class Rival:
+    """Another word that a span could be, and the frame where it is likeliest."""
+
+    word: int
+    probability: float
+    frame: int
+
+
+@dataclass(frozen=True, eq=False)
+class Decoding:
+    """The best whole sentence for some frames."""
+
+    graph: WordGraph
+    scores: Floats  # for the graph's emissions
+    path: Path
+    spans: list[Span]
+    # How far the words' states fall short of the best of all states, on average.
+    misfit: float
+    # How much better the frames are explained by stopping short of a whole sentence.
+    shortfall: float
+    has_ended: bool  # whether the best explanation is a sentence and then silence
+
+    @property
+    def text(self) -> tuple[str, ...]:
+        return tuple(self.graph.words[span.word].spelling for span in self.spans)
+
+    def doubts(self) -> list[tuple[float, list[Rival]]]:
+        """Each word's posterior probability at its best frame, and its rivals."""
+        states = self.graph.states.scaled(_SOFTENING)
+        gamma, _ = posteriors(states, _SOFTENING * self.scores)
+        by_word = pool(gamma.T, states.tags - AFTER, len(self.graph.words) - AFTER)[-AFTER:]
+        doubts = []
+        for index, span in enumerate(self.spans):
+            within = by_word[:, span.start : span.end]
+            peaks = within.max(1)
+            own = float(peaks[span.word])
+            # The words either side reach into the span, and are no rivals.
+            peaks[[near.word for near in self.spans[max(0, index - 1) : index + 2]]] = 0
+            rivals = [
+                Rival(word, min(float(peaks[word]), 1 - own), span.start + int(within[word].argmax()))
+                for word in np.argsort(-peaks, kind="stable")[:_RIVALS].tolist()
+                if min(peaks[word], 1 - own) >= _LEAST_RIVAL
+            ]
+            doubts.append((min(own, 1.0), rivals))
+        return doubts
+
+    def text_with(self, rival: Rival) -> tuple[str, ...]:
+        """The best sentence that passes through a rival."""
+        states = self.graph.states
+        scores, own = self.scores.copy(), states.columns[states.tags == rival.word]
+        scores[rival.frame] = -np.inf
+        scores[rival.frame, own] = 0.0
+        return self.graph.text(best_path(states, scores))
+
+
+def graph_scores(graph: WordGraph, scores: Floats, filler_cost: float) -> Floats:
+    """The graph's columns of scores for every state, with each frame's best at zero.
+
+    The filler stands for anything at all, a fixed distance behind whatever fits best.
+    """
+    scores = scores - scores.max(1, keepdims=True)
+    scores[:, FILLER] = -filler_cost
+    return scores.take(graph.states.emissions, 1)
+
+
+def decode(graph: WordGraph, scores: Floats, *, filler_cost: float = math.inf) -> Decoding | None:
+    """`scores` has a column for every state of the model. None if no sentence is that short."""
+    scores = graph_scores(graph, scores, filler_cost)
+    search = Viterbi(graph.states, memory=len(scores))
+    search.push(scores)
+    path, free = search.best(complete=True), search.best(complete=False)
+    if path is None or free is None:
+        return None
+    spoken = np.flatnonzero(graph.tags(path) >= 0)
+    return Decoding(
+        graph,
+        scores,
+        path,
+        graph.spans(path),
+        misfit=-float(scores[spoken, graph.states.columns[path.states[spoken]]].mean()),
+        shortfall=free.log_prob - path.log_prob,
+        has_ended=graph.tags(free)[-1] == AFTER,
+    )

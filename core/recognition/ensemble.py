@@ -1,0 +1,40 @@
+"""Several small networks that score the states of the speaker's visemes in context."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from lipwise.core.hmm.network import Network
+from lipwise.core.recognition.splicing import STRIDE
+from lipwise.core.recognition.units import N_PLAIN, N_SILENT
+from lipwise.core.units import Bools, Floats, Ints, Seconds
+from lipwise.core.vision.movement import near
+
+_AROUND_SPEECH: Seconds = 0.2
+
+
+def centred(frames: Floats, speech: Bools) -> Floats:
+    """Without their mean over the speech, which is where light and pose show."""
+    return np.asarray(frames - frames[near(speech, _AROUND_SPEECH)].mean(0))
+
+
+@dataclass(frozen=True, eq=False)
+class Ensemble:
+    """The networks' outputs are the silent states, then the recorded words' states."""
+
+    networks: tuple[Network, ...]
+    log_priors: Floats
+    columns: Ints
+    gains: Floats
+    kin: Floats  # (outputs, N_PLAIN): the outputs that speak for each state out of context
+    gaussian_weight: float
+
+    def score(self, frames: Floats, speech: Bools, gaussian_scores: Floats) -> Floats:
+        """Scaled likelihoods for every state, with some of the Gaussians' opinion mixed in."""
+        inputs = centred(frames[:, self.columns], speech) * self.gains
+        log_posteriors = np.mean([n.log_posteriors(inputs, stride=STRIDE) for n in self.networks], 0)
+        own = log_posteriors - self.log_priors
+        pooled = np.exp(np.maximum(log_posteriors, -60)) @ self.kin
+        plain = np.log(pooled / (np.exp(self.log_priors) @ self.kin))
+        scores = np.hstack([own[:, :N_SILENT], plain[:, N_SILENT:N_PLAIN], own[:, N_SILENT:]])
+        return np.asarray(scores + np.float32(self.gaussian_weight) * gaussian_scores)

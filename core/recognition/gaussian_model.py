@@ -1,0 +1,137 @@
+"""The Gaussian HMMs of a speaker, for every map at once.
+
+What is kept is one transform and each state's sums. A map only says which states to pool.
+The features are changes over ±120 ms, so they need no mean, and hold under any steady light.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from lipwise.core.hmm.gaussians import Gaussians, moments, pool
+from lipwise.core.hmm.lda import discriminants
+from lipwise.core.language.phonemes import PHONEMES
+from lipwise.core.recognition.units import FILLER, N_PLAIN, N_SILENT, STATES, Units
+from lipwise.core.units import Floats, Ints
+from lipwise.core.visemes.published import pairing
+from lipwise.core.visemes.viseme_map import GARBAGE, VisemeMap, phoneme_map
+from lipwise.core.vision.features import RATE, splice
+from lipwise.core.vision.lip_model import leading
+
+LOOKAHEAD = 6
+# Neighbouring frames say much the same, so their log likelihoods are scaled down.
+SCALE = 0.2
+# What a prior is worth, in frames. Variances are best nearly tied.
+_MEAN_WEIGHT = 3.0
+VARIANCE_WEIGHT = 1000.0
+
+
+@dataclass(frozen=True, eq=False)
+class Size:
+    """Which lip parameters the Gaussians see, and how many discriminants they keep."""
+
+    columns: Ints
+    dimensions: int
+
+    @classmethod
+    def for_speech(cls, n_frames: int) -> "Size":
+        """More than the data can support costs far more accuracy than less does."""
+        seconds = np.log([10, 30, 80, 320, 1000])
+        sizes = ((3, 5, 8, 12, 12), (4, 8, 12, 24, 28), (4, 8, 16, 24, 30), (8, 12, 16, 30, 36))
+        here = np.log(max(n_frames, 1) / RATE)
+        shape, appearance, crop, kept = (round(np.interp(here, seconds, s)) for s in sizes)
+        return cls(leading(shape, appearance, crop), kept)
+
+
+def changes(frames: Floats, columns: Ints) -> Floats:
+    """Each frame's six steps of 40 ms, from LOOKAHEAD frames before it to as many after."""
+    around = splice(frames[:, columns], range(-LOOKAHEAD, LOOKAHEAD + 1, 2))
+    return (around[:, 1:] - around[:, :-1]).reshape(len(frames), -1)
+
+
+@dataclass(frozen=True, eq=False)
+class Sums:
+    """All that a transform is fitted from. Folds add and subtract."""
+
+    scatter: Floats
+    by_state: Floats  # a count, then the sum of the changes
+
+    @classmethod
+    def of(cls, rows: Floats, states: Ints, units: Units, scatter: Floats | None = None) -> "Sums":
+        scatter = (rows.T @ rows).astype(np.float64) if scatter is None else scatter
+        counts = np.bincount(states, minlength=len(units))
+        return cls(scatter, np.column_stack([counts, pool(rows, states, len(units))]))
+
+    def __sub__(self, other: "Sums") -> "Sums":
+        return Sums(self.scatter - other.scatter, self.by_state - other.by_state)
+
+    def transform(self, classes: Ints, dimensions: int) -> Floats:
+        sums = pool(self.by_state, classes, len(classes))
+        return discriminants(self.scatter, sums[:, 1:], sums[:, 0], dimensions)
+
+
+@dataclass(frozen=True, eq=False)
+class GaussianModel:
+    units: Units
+    columns: Ints
+    transform: Floats
+    statistics: Floats  # summed moments of the features, for each state
+
+    @classmethod
+    def fit(
+        cls, units: Units, size: Size, sums: Sums, rows: Sequence[Floats], states: Sequence[Ints]
+    ) -> "GaussianModel":
+        """From the `changes` of some takes, their aligned states, and the sums of both."""
+        transform = sums.transform(np.arange(len(units)), size.dimensions)
+        features = np.vstack([take @ transform for take in rows])
+        statistics = pool(moments(features), np.concatenate(states), len(units))
+        return cls(units, size.columns, transform, statistics)
+
+    def features(self, frames: Floats) -> Floats:
+        return changes(frames, self.columns) @ self.transform
+
+    def recorded_phonemes(self) -> tuple[str, ...]:
+        counts = np.bincount(self.units.plain, self.statistics[:, 0], N_PLAIN)[N_SILENT::STATES]
+        return tuple(phoneme for phoneme, count in zip(PHONEMES, counts, strict=True) if count)
+
+    def plain(self, viseme_map: VisemeMap) -> Gaussians:
+        """The paper's viseme HMMs: a Gaussian for each state, shared within a viseme."""
+        return tied_gaussians(self.statistics, self.units.tying(viseme_map))
+
+    def in_context(self, viseme_map: VisemeMap) -> Gaussians:
+        """Each recorded word's own copy of its visemes' states, adapted from them."""
+        visemes = self.plain(self.completed(viseme_map))
+        own = self.statistics * (np.arange(len(self.units)) >= N_PLAIN)[:, None]
+        return Gaussians.estimate(
+            own, prior=visemes, mean_weight=_MEAN_WEIGHT, variance_weight=VARIANCE_WEIGHT
+        )
+
+    def completed(self, viseme_map: VisemeMap) -> VisemeMap:
+        """The map with its garbage placed, so that words never recorded get useful models.
+
+        A recorded phoneme stands alone. Any other joins the first recorded one of its Lee class.
+        """
+        recorded, lee = self.recorded_phonemes(), pairing("lee", "lee")
+        for phoneme in sorted(PHONEMES, key=lambda p: p not in recorded):
+            if viseme_map.viseme_of(phoneme) == GARBAGE:
+                mates = (p for p in recorded if lee.viseme_of(p) == lee.viseme_of(phoneme))
+                mate = None if phoneme in recorded else next(mates, None)
+                viseme_map = viseme_map.moved(phoneme, mate and viseme_map.viseme_of(mate))
+        return viseme_map
+
+    def phonemes(self) -> Gaussians:
+        return self.plain(phoneme_map())
+
+
+def tied_gaussians(
+    statistics: Floats, tying: Ints, variance_weight: float = VARIANCE_WEIGHT
+) -> Gaussians:
+    """A Gaussian for each state, from the statistics of all that are tied to it."""
+    pooled = pool(statistics, tying, len(tying))
+    # The filler is speech at large. Left to learn, it would become a rival to some words.
+    pooled[FILLER] = 0
+    gaussians = Gaussians.estimate(pooled, variance_weight=variance_weight)
+    speech = Gaussians.estimate(pooled[N_SILENT:].sum(0, keepdims=True))
+    gaussians.means[FILLER], gaussians.variances[FILLER] = speech.means[0], speech.variances[0]
+    return gaussians[tying]

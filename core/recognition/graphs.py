@@ -1,0 +1,152 @@
+"""From a grammar or a transcript to the state graph that the decoder searches."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from lipwise.core.hmm.graph import GraphBuilder, StateGraph
+from lipwise.core.hmm.viterbi import Path
+from lipwise.core.language.grammar import Grammar
+from lipwise.core.recognition.units import (
+    FILLER,
+    LEAD_IN,
+    LEAD_OUT,
+    STILL,
+    Transcript,
+    Units,
+    Word,
+)
+from lipwise.core.units import Ints
+
+# A state's tag is its word's index, or one of these.
+BEFORE, PAUSE, AFTER = -1, -2, -3
+
+_STEP = math.log(0.5)
+_PAUSE = -8.0
+_FILLER = -8.0
+# A flat start knows so little that it would explain speech away as pauses.
+_PAUSE_IN_TRAINING = -15.0
+
+
+@dataclass(frozen=True)
+class Span:
+    """A word of a path, by its index in the graph's words, over frames `start` to `end`."""
+
+    word: int
+    start: int
+    end: int
+
+
+@dataclass(frozen=True, eq=False)
+class WordGraph:
+    words: tuple[Word, ...]
+    states: StateGraph
+
+    def tags(self, path: Path) -> Ints:
+        return self.states.tags[path.states]
+
+    def emissions(self, path: Path) -> Ints:
+        return self.states.emissions[self.states.columns[path.states]]
+
+    def spans(self, path: Path) -> list[Span]:
+        tags = self.tags(path)
+        starts = [0, *(np.flatnonzero(path.joined[1:]) + 1).tolist()]
+        ends = [*starts[1:], len(tags)]
+        return [Span(int(tags[a]), a, b) for a, b in zip(starts, ends, strict=True) if tags[a] >= 0]
+
+    def text(self, path: Path | None) -> tuple[str, ...]:
+        return tuple(self.words[span.word].spelling for span in self.spans(path)) if path else ()
+
+
+def grammar_graph(
+    grammar: Grammar,
+    lexicon: Mapping[str, tuple[str, ...]],
+    units: Units,
+    *,
+    word_log_prob: float = 0.0,
+) -> WordGraph:
+    """Any sentence of the grammar, with silence around it and pauses between its words."""
+    words = tuple(Word(*entry) for entry in lexicon.items())
+    index = {spelling: i for i, spelling in enumerate(lexicon)}
+    builder = GraphBuilder()
+    arrivals = [builder.junction() for _ in range(grammar.n_states)]
+    departures = [builder.junction() for _ in range(grammar.n_states)]
+    start, end = _ends(builder, arrivals[0])
+    entries: dict[tuple[str, int], int] = {}
+    for arc in grammar.arcs:
+        if arc.word is None:
+            builder.arc(arrivals[arc.source], arrivals[arc.target], arc.log_prob)
+            continue
+        if (arc.word, arc.target) not in entries:
+            tag = index[arc.word]
+            entry = builder.junction()
+            chain(builder, units.states_of(words[tag]), tag, entry, arrivals[arc.target])
+            entries[arc.word, arc.target] = entry
+        log_prob = arc.log_prob + word_log_prob
+        builder.arc(departures[arc.source], entries[arc.word, arc.target], log_prob)
+    for state, (arrival, departure) in enumerate(zip(arrivals, departures, strict=True)):
+        builder.arc(arrival, departure)
+        if state and grammar.outgoing[state]:
+            _pause(builder, arrival, departure, _PAUSE)
+    for state, log_prob in grammar.finals.items():
+        builder.arc(arrivals[state], end, log_prob)
+    return WordGraph(words, _finish(builder, start, end))
+
+
+def transcript_graph(transcript: Transcript, units: Units) -> WordGraph:
+    builder = GraphBuilder()
+    here = builder.junction()
+    start, end = _ends(builder, here)
+    for tag, word in enumerate(transcript):
+        if tag:
+            arrival, here = here, builder.junction()
+            builder.arc(arrival, here)
+            _pause(builder, arrival, here, _PAUSE_IN_TRAINING)
+        entry, here = here, builder.junction()
+        chain(builder, units.states_of(word), tag, entry, here)
+    builder.arc(here, end)
+    return WordGraph(transcript, _finish(builder, start, end))
+
+
+def chain(builder: GraphBuilder, emissions: list[int], tag: int, source: int, target: int) -> None:
+    for emission in emissions:
+        state = builder.state(emission, tag=tag)
+        builder.arc(source, state, _STEP)
+        builder.arc(state, state, _STEP)
+        source = state
+    builder.arc(source, target)
+
+
+def _pause(builder: GraphBuilder, source: int, target: int, log_prob: float) -> None:
+    """Stillness, which the lips may settle into and start from, or reach and leave at once."""
+    settle, still, ready = (builder.state(e, tag=PAUSE) for e in (LEAD_OUT, STILL, LEAD_IN))
+    builder.arc(source, settle, log_prob)
+    builder.arc(source, still, log_prob)
+    for a, b in ((settle, settle), (settle, still), (still, still), (still, ready), (ready, ready)):
+        builder.arc(a, b, _STEP)
+    builder.arc(still, target)
+    builder.arc(ready, target)
+
+
+def _silence(builder: GraphBuilder, source: int, tag: int) -> list[int]:
+    """Silent states, in any order."""
+    emissions = (STILL, LEAD_IN, LEAD_OUT, FILLER)
+    states = [builder.state(emission, tag=tag) for emission in emissions]
+    for emission, state in zip(emissions, states, strict=True):
+        usual = emission in (STILL, LEAD_IN if tag == BEFORE else LEAD_OUT)
+        for other in (source, *states):
+            builder.arc(other, state, _STEP if usual or other == state else _FILLER)
+    return states
+
+
+def _ends(builder: GraphBuilder, first: int) -> tuple[int, int]:
+    start = builder.junction()
+    for state in (start, *_silence(builder, start, BEFORE)):
+        builder.arc(state, first)
+    return start, builder.junction()
+
+
+def _finish(builder: GraphBuilder, start: int, end: int) -> StateGraph:
+    return builder.build(start, dict.fromkeys([end, *_silence(builder, end, AFTER)], 0.0))

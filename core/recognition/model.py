@@ -1,0 +1,68 @@
+"""Everything that training makes for one speaker and one vocabulary."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+
+from lipwise.core.language.vocabulary import Vocabulary
+from lipwise.core.recognition.calibration import Calibration, Estimate
+from lipwise.core.recognition.cross_validation import LABELS
+from lipwise.core.recognition.ensemble import Ensemble
+from lipwise.core.recognition.gaussian_model import GaussianModel
+from lipwise.core.units import Floats
+from lipwise.core.visemes.bear import bear_maps
+from lipwise.core.visemes.confusions import Confusions
+from lipwise.core.visemes.viseme_map import VisemeMap
+from lipwise.core.vision.lip_model import LipModel
+from lipwise.core.vision.portrait import Portrait
+
+# With fewer phonemes than this in all the takes, most confusions are chance.
+_SKETCH_PHONEMES = 500
+
+
+@dataclass(frozen=True, eq=False)
+class Refinement:
+    ensemble: Ensemble
+    gaussians: GaussianModel  # hardened against poor pictures
+    calibration: Calibration
+
+
+@dataclass(frozen=True, eq=False)
+class Model:
+    vocabulary: Vocabulary
+    lips: LipModel
+    portrait: Portrait
+    poses: Floats  # for each of LABELS, the sums of 1 and of the lip parameters at its middles
+    gaussians: GaussianModel
+    confusions: Confusions
+    best_map_name: str
+    calibration: Calibration  # of the Gaussians alone
+    estimate: Estimate  # of the refined model, where there is one
+    takes: tuple[str, ...]  # the ids of those that it was trained on
+    misread: tuple[str, ...]  # and of those left out for not fitting their prompts
+    refinement: Refinement | None = None
+
+    @cached_property
+    def maps(self) -> dict[str, VisemeMap]:
+        """The speaker's Bear maps, by name."""
+        return bear_maps(self.confusions)
+
+    @property
+    def best_map(self) -> VisemeMap:
+        return self.maps[self.best_map_name]
+
+    @property
+    def is_sketch(self) -> bool:
+        return int(self.confusions.counts.sum()) < _SKETCH_PHONEMES
+
+    def pose_of(self, phonemes: Iterable[str]) -> Floats | None:
+        """The mean lip parameters of some phonemes, or None if none was recorded."""
+        sums = self.poses[[LABELS.index(phoneme) for phoneme in phonemes]].sum(0)
+        return sums[1:] / sums[0] if sums[0] else None
+
+    def unrecorded_words(self) -> list[str]:
+        """Words that are built from visemes, those that would gain most from recording first."""
+        recorded, seen = set(self.gaussians.units.words), set(self.gaussians.recorded_phonemes())
+        lexicon = self.vocabulary.lexicon
+        words = [word for word in lexicon if (word, lexicon[word]) not in recorded]
+        return sorted(words, key=lambda word: -len(set(lexicon[word]) - seen) / len(lexicon[word]))

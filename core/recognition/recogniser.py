@@ -1,0 +1,68 @@
+"""A model made ready to read: its vocabulary's graph, and scores under any map."""
+
+from functools import lru_cache
+
+import numpy as np
+
+from lipwise.core.hmm.gaussians import Gaussians, moments
+from lipwise.core.language.vocabulary import Vocabulary
+from lipwise.core.recognition.decoding import Decoding, decode, graph_scores
+from lipwise.core.recognition.gaussian_model import SCALE, GaussianModel
+from lipwise.core.recognition.graphs import WordGraph, grammar_graph
+from lipwise.core.recognition.model import Model
+from lipwise.core.recognition.units import Units
+from lipwise.core.units import Bools, Floats
+from lipwise.core.visemes.viseme_map import VisemeMap
+
+# Short words fit anywhere, so where the grammar lets their number vary each has a price.
+_WORD_LOG_PROB = -4.0
+_CACHED_MAPS = 16
+
+
+def vocabulary_graph(vocabulary: Vocabulary, units: Units) -> WordGraph:
+    price = _WORD_LOG_PROB if vocabulary.free_order else 0.0
+    return grammar_graph(vocabulary.grammar, vocabulary.lexicon, units, word_log_prob=price)
+
+
+class GaussianScorer:
+    """Scores for every state. Tied states get the very same number, so homophenes tie exactly."""
+
+    def __init__(self, model: GaussianModel, gaussians: Gaussians) -> None:
+        self._model = model
+        distinct, self._columns = gaussians.distinct(np.arange(len(model.units)))
+        self._weights = np.ascontiguousarray(np.float32(SCALE) * gaussians.weights[distinct].T)
+
+    def __call__(self, frames: Floats, speech: Bools | None = None) -> Floats:
+        return np.take(moments(self._model.features(frames)) @ self._weights, self._columns, 1)
+
+
+class Recogniser:
+    def __init__(self, model: Model) -> None:
+        self.model = model
+        gaussians = model.gaussians
+        self.graph = vocabulary_graph(model.vocabulary, gaussians.units)
+        best = (model.refinement or model).gaussians
+        self._in_context = GaussianScorer(best, best.in_context(model.best_map))
+        self._plain = lru_cache(_CACHED_MAPS)(
+            lambda viseme_map: GaussianScorer(gaussians, gaussians.plain(viseme_map))
+        )
+        self.calibration = (model.refinement or model).calibration
+
+    def quick_scores(self, frames: Floats) -> Floats:
+        """The Gaussians' scores for the graph. Each needs only LOOKAHEAD frames either side."""
+        return graph_scores(self.graph, self._in_context(frames), self.model.calibration.filler_cost)
+
+    def decode(self, frames: Floats, speech: Bools) -> Decoding | None:
+        """With the speaker's best model. `speech` marks roughly which frames are speech."""
+        scores = self._in_context(frames)
+        if self.model.refinement:
+            scores = self.model.refinement.ensemble.score(frames, speech, scores)
+        return decode(self.graph, scores, filler_cost=self.calibration.filler_cost)
+
+    def plain_scores(self, frames: Floats, viseme_map: VisemeMap) -> Floats:
+        """With the paper's plain viseme HMMs."""
+        return self._plain(viseme_map)(frames)
+
+    def decode_plain(self, frames: Floats, viseme_map: VisemeMap) -> Decoding | None:
+        scores = self.plain_scores(frames, viseme_map)
+        return decode(self.graph, scores, filler_cost=self.model.calibration.filler_cost)

@@ -1,0 +1,233 @@
+"""From takes to a model: a quick one in seconds, and then its refinement."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from lipwise.core.errors import InputError
+from lipwise.core.language.vocabulary import Vocabulary
+from lipwise.core.parallel import in_parallel
+from lipwise.core.progress import Progress, Report, ignore
+from lipwise.core.recognition.alignment import Alignment, align, examples_of
+from lipwise.core.recognition.calibration import Calibration, Estimate, Scorer, Trial, try_take
+from lipwise.core.recognition.cross_validation import Fold, folds_of, phoneme_confusions, poses
+from lipwise.core.recognition.graphs import WordGraph
+from lipwise.core.recognition.model import Model, Refinement
+from lipwise.core.recognition.recogniser import GaussianScorer, vocabulary_graph
+from lipwise.core.recognition.refinement import Recipe, hardened, train_ensemble
+from lipwise.core.recognition.scoring import WordErrors, word_errors
+from lipwise.core.recognition.units import N_SILENT, spellings
+from lipwise.core.speakers.recording import NO_SITTING, Recording
+from lipwise.core.speakers.speaker import MAX_TAKES, Speaker
+from lipwise.core.units import Bools, Floats
+from lipwise.core.visemes.bear import bear_maps
+from lipwise.core.visemes.viseme_map import VisemeMap
+from lipwise.core.vision.alteration import altered
+from lipwise.core.vision.features import Track
+from lipwise.core.vision.lip_model import LipModel
+from lipwise.core.vision.portrait import Portrait
+
+MIN_TAKES = 8
+# A take is misread if some other sentence beats its prompt by this share of the misfit limit.
+_MISREAD = 0.6
+_MAX_MISREAD = 0.25
+# A tune-up is a few takes among many, and they are the ones that look like today.
+_LATEST_SHARE, _MAX_WEIGHT = 0.3, 12.0
+
+
+def takes_needed(vocabulary: Vocabulary) -> int:
+    """Two takes of each phrase are always enough."""
+    patterns = vocabulary.patterns
+    only_phrases = patterns and all(len(slot) == 1 for pattern in patterns for slot in pattern)
+    return min(MIN_TAKES, 2 * len(patterns)) if only_phrases else MIN_TAKES
+
+
+def check_count(count: int, vocabulary: Vocabulary) -> None:
+    if (more := takes_needed(vocabulary) - count) > 0:
+        raise InputError(
+            f"Too few usable takes: {count} of the {count + more} needed. Record {more} more."
+        )
+    if count > MAX_TAKES:
+        raise InputError(f"{count:,} takes, and the limit is {MAX_TAKES:,}. Use fewer.")
+
+
+@dataclass(frozen=True, eq=False)
+class Trained:
+    """A model that can be used at once, with what its refinement will need."""
+
+    model: Model
+    recordings: Sequence[Recording]
+    alignment: Alignment
+    folds: Sequence[Fold]
+
+
+def train(recordings: Sequence[Recording], vocabulary: Vocabulary, report: Report = ignore) -> Trained:
+    """The lip model, phoneme HMMs, confusions, Bear maps and a cross-validated estimate."""
+    check_count(len(recordings), vocabulary)
+    report(Progress("Learning the lips", 0.0))
+    takes = [recording.take for recording in recordings]
+    lips = LipModel.fit(takes)
+    portrait = Portrait.fit(lips, takes)
+    report(Progress("Finding the sounds", 0.25, portrait))
+    tracks = list(in_parallel(lips.project, takes))
+    examples = examples_of([recording.transcript for recording in recordings], tracks)
+    used = [i for i, example in enumerate(examples) if example.is_long_enough()]
+
+    for start, screening in ((0.3, True), (0.65, False)):
+        check_count(len(used), vocabulary)
+        alignment = align(
+            [examples[i] for i in used],
+            report=lambda step, at=start: report(Progress(step.stage, at + 0.15 * step.fraction)),  # type: ignore[misc]
+        )
+        report(Progress("Testing on held-out takes", start + 0.15))
+        held_out = folds_of([example.transcript for example in alignment.examples])
+        folds = list(in_parallel(lambda fold, known=alignment: Fold.of(known, fold), held_out))  # type: ignore[misc]
+        confusions = phoneme_confusions(alignment, folds)
+        report(Progress("Gathering phonemes into visemes", start + 0.22, confusions))
+        graph = vocabulary_graph(vocabulary, alignment.model.units)
+        best = _best_map(alignment, folds, graph, bear_maps(confusions))
+        report(Progress("Checking each take", start + 0.28, best))
+        scorers = [GaussianScorer(fold.model, fold.model.in_context(best)) for fold in folds]
+        trials = _trials(alignment, folds, scorers, vocabulary, graph)
+        spare = len(used) - takes_needed(vocabulary)
+        if not (screening and (misread := _misread(alignment, trials)[:spare])):
+            break
+        used = np.delete(used, misread).tolist()
+
+    kept = [recordings[i] for i in used]
+    model = Model(
+        vocabulary,
+        lips,
+        portrait,
+        poses(alignment),
+        alignment.model,
+        confusions,
+        best.name,
+        Calibration.of(list(trials.values())),
+        Estimate.of(list(trials.values())),
+        takes=tuple(recording.id for recording in kept),
+        misread=tuple(recordings[i].id for i in np.setdiff1d(np.arange(len(recordings)), used)),
+    )
+    report(Progress("Ready", 1.0))
+    return Trained(model, kept, alignment, folds)
+
+
+def refine(trained: Trained, report: Report = ignore) -> Model:
+    """The same model, with networks to score its states."""
+    model, alignment = trained.model, trained.alignment
+    recipe = Recipe.for_alignment(alignment)
+    folds = trained.folds[: recipe.members]
+
+    def copies(index: int) -> list[Track]:
+        report(Progress("Refining", 0.05 * index / len(trained.recordings)))
+        rng, take = np.random.default_rng(index), trained.recordings[index].take
+        copies = (altered(take, rng, compressed=n % 2 == 1) for n in range(recipe.copies))
+        return list(map(model.lips.project, copies))
+
+    tracks = list(in_parallel(copies, range(len(trained.recordings))))
+    ensemble, members = train_ensemble(
+        alignment,
+        tracks,
+        [fold.held_out for fold in folds],
+        _weights(trained.recordings),
+        model.best_map,
+        recipe,
+        lambda step: report(Progress(step.stage, 0.05 + 0.94 * step.fraction)),
+    )
+
+    def scorer(index: int) -> Scorer:
+        blind, member = folds[index].model, members[index]
+        gaussians = GaussianScorer(blind, blind.in_context(model.best_map))
+
+        def score(frames: Floats, speech: Bools) -> Floats:
+            return member.score(frames, speech, gaussians(frames))
+
+        return score
+
+    graph = vocabulary_graph(model.vocabulary, alignment.model.units)
+    scorers = [scorer(index) for index in range(len(folds))]
+    trials = list(_trials(alignment, folds, scorers, model.vocabulary, graph).values())
+    refinement = Refinement(ensemble, hardened(alignment, tracks), Calibration.of(trials))
+    return replace(model, refinement=refinement, estimate=Estimate.of(trials))
+
+
+def is_current(speaker: Speaker, model: Model) -> bool:
+    """Whether the model has seen the speaker's vocabulary and takes as they now are."""
+    known, stored = {*model.takes, *model.misread}, set(speaker.take_ids())
+    return speaker.read_only or (model.vocabulary == speaker.profile.vocabulary and known == stored)
+
+
+def retrain(speaker: Speaker, report: Report = ignore) -> Trained:
+    """Train on all the speaker's takes. Damaged ones count as misread."""
+    recordings = []
+    for recording in speaker.recordings():
+        report(Progress("Opening the takes", 0.0))
+        recordings.append(recording)
+    trained = train(recordings, speaker.profile.vocabulary, report)
+    model = replace(trained.model, misread=(*trained.model.misread, *speaker.damaged))
+    return replace(trained, model=model)
+
+
+def model_of(speaker: Speaker, report: Report = ignore) -> Model:
+    """The stored model or, where that is missing, damaged or outdated, a new one."""
+    if (model := speaker.stored_model()) is None:
+        try:
+            model = refine(retrain(speaker, report), report)
+        except InputError as error:
+            raise InputError(f"The speaker {speaker.name!r} has no model yet. {error}") from None
+        speaker.save_model(model)
+    return model
+
+
+def _best_map(
+    alignment: Alignment, folds: Sequence[Fold], graph: WordGraph, maps: dict[str, VisemeMap]
+) -> VisemeMap:
+    def error_rate(viseme_map: VisemeMap) -> float:
+        errors = WordErrors()
+        for fold in folds:
+            paths = fold.decode(fold.model.in_context(viseme_map), graph)
+            for index, path in zip(fold.held_out, paths, strict=True):
+                said = spellings(alignment.examples[index].transcript)
+                errors += word_errors(said, graph.text(path))
+        return errors.word_error_rate
+
+    rates = dict(zip(maps, in_parallel(error_rate, maps.values()), strict=True))
+    return maps[min(rates, key=lambda name: (rates[name], name != "B2"))]
+
+
+def _trials(
+    alignment: Alignment,
+    folds: Sequence[Fold],
+    scorers: Sequence[Scorer],
+    vocabulary: Vocabulary,
+    graph: WordGraph,
+) -> dict[int, Trial]:
+    def trial(job: tuple[int, Scorer]) -> Trial:
+        index, score = job
+        example, speech = alignment.examples[index], alignment.states[index] >= N_SILENT
+        units = alignment.model.units
+        return try_take(score, example.frames, speech, example.transcript, vocabulary, graph, units)
+
+    jobs = [(i, score) for fold, score in zip(folds, scorers, strict=True) for i in fold.held_out]
+    return dict(zip((index for index, _ in jobs), in_parallel(trial, jobs), strict=True))
+
+
+def _misread(alignment: Alignment, trials: dict[int, Trial]) -> list[int]:
+    """The takes that do not fit their prompts, the worst first."""
+    counts = Counter(word for example in alignment.examples for word in example.transcript)
+    limit = _MISREAD * Calibration.of(list(trials.values())).misfit_limit
+    # With one other take of its words to go by, there is no telling which of the two is wrong.
+    judged = (
+        i for i in trials if np.median([counts[w] for w in alignment.examples[i].transcript]) > 2
+    )
+    worst = sorted((i for i in judged if trials[i].loss > limit), key=lambda i: -trials[i].loss)
+    return worst[: int(_MAX_MISREAD * len(trials))]
+
+
+def _weights(recordings: Sequence[Recording]) -> Floats:
+    sittings = np.array([recording.sitting for recording in recordings])
+    latest = (sittings == sittings.max()) & (sittings != NO_SITTING)
+    wanted = _LATEST_SHARE / (1 - _LATEST_SHARE) * (~latest).sum() / max(1, latest.sum())
+    return np.where(latest, np.clip(wanted, 1, _MAX_WEIGHT), 1.0)

@@ -1,0 +1,79 @@
+"""A speaker as one file: a zip of their profile, takes and maps. The model is made anew."""
+
+import re
+import zipfile
+from dataclasses import replace
+from pathlib import Path
+
+from lipwise.core.errors import InputError
+from lipwise.core.progress import Progress, Report, ignore
+from lipwise.core.speakers.archive import ZIP_FAULTS, is_plain
+from lipwise.core.speakers.folder import replacing
+from lipwise.core.speakers.recording import MAX_TAKE_BYTES, Recording
+from lipwise.core.speakers.speaker import (
+    MAX_MAPS,
+    MAX_TAKES,
+    PROFILE,
+    Profile,
+    Speaker,
+    parsed_json,
+)
+from lipwise.core.speakers.store import Store
+from lipwise.core.visemes.viseme_map import VisemeMap
+
+SUFFIX = ".lipwise"
+MAX_IMPORT_BYTES = 3_000_000_000
+_MEMBER = re.compile(r"speaker\.json|map-[0-9a-f]{16}\.json|take-([0-9]{20}-[0-9a-f]{12})\.npz")
+
+
+def export_speaker(speaker: Speaker, path: Path) -> None:
+    if speaker.read_only:
+        raise InputError(f"{speaker.name!r} comes with Lipwise, and has no takes to export.")
+    sound = {recording.id for recording in speaker.recordings()}
+    with replacing(path) as part, zipfile.ZipFile(part, "w") as archive:
+        for name in speaker.folder.names():
+            if (member := _MEMBER.fullmatch(name)) and member[1] in (None, *sound):
+                archive.writestr(name, speaker.folder.read(name) or b"")
+
+
+def import_speaker(
+    store: Store,
+    path: Path,
+    *,
+    name: str | None = None,
+    overwrite: bool = False,
+    report: Report = ignore,
+) -> Speaker:
+    """Every member is parsed and written afresh, under a name that Lipwise chooses."""
+    if not path.is_file():
+        raise InputError(f"{path}: no such file. Check the name and the folder.")
+    too_large = InputError(
+        f"{path}: over the limit of {MAX_TAKES:,} takes or {MAX_IMPORT_BYTES // 10**9} GB. "
+        "Export a smaller speaker."
+    )
+    try:
+        with zipfile.ZipFile(path) as archive:
+            sizes = [member.file_size for member in archive.infolist()]
+            if len(sizes) > MAX_TAKES + MAX_MAPS + 1 or sum(sizes) > MAX_IMPORT_BYTES:
+                raise too_large
+            if max(sizes, default=0) > MAX_TAKE_BYTES or not is_plain(archive):
+                raise too_large
+            profile = Profile.from_bytes(archive.read(PROFILE), path)
+            name = store.check_free(name or profile.name, replace=overwrite, remedy=", or replace")
+            with store.creating(replace(profile, name=name), replace=overwrite) as speaker:
+                unpacked = 0
+                for done, file in enumerate(archive.namelist()):
+                    report(Progress("Importing", done / len(sizes)))
+                    if not (member := _MEMBER.fullmatch(file)):
+                        raise ValueError(f"it holds {file[:60]!r}")
+                    if member[1]:
+                        recording = Recording.from_bytes(member[1], archive.read(file))
+                        if (unpacked := unpacked + recording.take.patches.nbytes) > MAX_IMPORT_BYTES:
+                            raise too_large
+                        speaker.add(recording)
+                    elif file != PROFILE:
+                        data = parsed_json(archive.read(file))
+                        speaker.save_map(VisemeMap.from_json(data, origin=str(path)))
+                return speaker
+    except (*ZIP_FAULTS, KeyError) as error:
+        raise InputError(f"{path}: not a whole Lipwise speaker ({error}). Export it again.") from None

@@ -1,0 +1,195 @@
+"""One speaker: their takes, vocabulary, model and maps. docs/formats.md gives the files."""
+
+import hashlib
+import json
+import unicodedata
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+from importlib.resources import files
+from pathlib import Path
+from typing import Any
+
+from lipwise.core.errors import InputError
+from lipwise.core.language.vocabulary import Vocabulary
+from lipwise.core.recognition.model import Model
+from lipwise.core.speakers.archive import pack, unpack
+from lipwise.core.speakers.folder import DiskFolder, Folder, MemoryFolder
+from lipwise.core.recognition.tracked_take import TrackedTake
+from lipwise.core.speakers.recording import Recording
+from lipwise.core.visemes.bear import BEAR_NAMES
+from lipwise.core.visemes.viseme_map import VisemeMap
+
+FORMAT = 1
+# Raised whenever features or training change, so that older models are rebuilt from their takes.
+MODEL_VERSION = 1
+PROFILE, MODEL, TRACKS = "speaker.json", "model.npz", "tracks.npz"
+DEMO = "demo"
+MAX_NAME = 60
+MAX_TAKES = 3000
+MAX_MAPS = 200
+
+
+def checked_name(name: str, what: str = "name") -> str:
+    """A name without stray spaces. It is only ever text, never part of a path."""
+    name = " ".join(unicodedata.normalize("NFC", name).split())
+    if not 0 < len(name) <= MAX_NAME or any(unicodedata.category(c) in ("Cc", "Cs") for c in name):
+        raise InputError(f"{name[:MAX_NAME]!r} cannot be a {what}. Use 1 to {MAX_NAME} characters.")
+    return name
+
+
+@dataclass(frozen=True)
+class Profile:
+    name: str
+    vocabulary: Vocabulary
+    goal: int = 0  # the number of takes that the wizard is working towards
+
+    def to_bytes(self) -> bytes:
+        fields = {"name": self.name, "vocabulary": self.vocabulary.to_json(), "goal": self.goal}
+        return json.dumps({"format": FORMAT, **fields}, indent=1).encode()
+
+    @classmethod
+    def from_bytes(cls, data: bytes | None, origin: object) -> "Profile":
+        match parsed_json(data):
+            case {"format": int(version)} if version > FORMAT:
+                raise InputError(f"{origin} is from a newer Lipwise. Upgrade to open it.")
+            case {"format": 1, "name": str(name), "vocabulary": vocabulary, "goal": int(goal)}:
+                goal = min(max(goal, 0), MAX_TAKES)
+                return cls(checked_name(name), Vocabulary.from_json(vocabulary), goal)
+        raise InputError(f"{origin}: its {PROFILE} is damaged. Restore the speaker from an export.")
+
+
+def parsed_json(data: bytes | None) -> Any:
+    try:
+        return json.loads(data or b"")
+    except (ValueError, RecursionError):
+        return None
+
+
+class Speaker:
+    read_only = False
+
+    def __init__(self, folder: Folder, origin: object = "The speaker") -> None:
+        self.folder = folder
+        self.profile = Profile.from_bytes(folder.read(PROFILE), origin)
+        self.damaged: list[str] = []  # the takes that `recordings` last had to skip
+
+    @classmethod
+    def guest(cls, profile: Profile) -> "Speaker":
+        folder = MemoryFolder()
+        folder.write(PROFILE, profile.to_bytes())
+        return cls(folder)
+
+    @property
+    def name(self) -> str:
+        return self.profile.name
+
+    @property
+    def is_guest(self) -> bool:
+        return isinstance(self.folder, MemoryFolder)
+
+    def update(self, **changes: Any) -> None:
+        """Change some fields of the profile, keeping another program's changes to the rest."""
+        self._check_writable()
+        with self.folder.locked():
+            profile = replace(Profile.from_bytes(self.folder.read(PROFILE), self.name), **changes)
+            self.folder.write(PROFILE, profile.to_bytes())
+        self.profile = profile
+
+    def take_ids(self) -> list[str]:
+        return [name[5:-4] for name in self.folder.names() if name.startswith("take-")]
+
+    def recordings(self) -> Iterator[Recording]:
+        """Every sound take, the oldest first."""
+        self.damaged = []
+        for take_id in self.take_ids():
+            try:
+                yield Recording.from_bytes(take_id, self.folder.read(take_file(take_id)) or b"")
+            except ValueError:
+                self.damaged.append(take_id)
+
+    def tracked_takes(self, model: Model) -> list[TrackedTake]:
+        """The takes as the model's lips see them, without those that it left out."""
+        return [r.tracked(model.lips) for r in self.recordings() if r.id not in model.misread]
+
+    def add(self, recording: Recording) -> None:
+        self._check_writable()
+        self.folder.write(take_file(recording.id), recording.to_bytes())
+
+    def discard(self, take_id: str) -> None:
+        self._check_writable()
+        self.folder.delete(take_file(take_id))
+
+    def stored_model(self) -> Model | None:
+        return unpack(self.folder.read(MODEL), Model, MODEL_VERSION)
+
+    def save_model(self, model: Model) -> None:
+        self._check_writable()
+        self.folder.write(MODEL, pack(model, MODEL_VERSION))
+
+    def own_maps(self) -> dict[str, VisemeMap]:
+        """The maps that the user made, by name."""
+        maps = {}
+        for file in self.folder.names():
+            if file.startswith("map-") and (data := parsed_json(self.folder.read(file))):
+                try:
+                    found = VisemeMap.from_json(data)
+                except InputError:
+                    continue
+                maps[found.name] = found
+        return dict(sorted(maps.items()))
+
+    def save_map(self, viseme_map: VisemeMap) -> None:
+        name = checked_name(viseme_map.name, "map's name")
+        if name.casefold() in map(str.casefold, (*BEAR_NAMES, "phonemes")) or "+" in name:
+            raise InputError(f"{name!r} is kept for the standard maps. Choose another name.")
+        if len({*self.own_maps(), name}) > MAX_MAPS:
+            raise InputError(f"{self.name} has {MAX_MAPS} maps, the limit. Replace one.")
+        digest = hashlib.sha256(name.casefold().encode()).hexdigest()[:16]
+        data = json.dumps(VisemeMap(name, viseme_map.visemes).to_json()).encode()
+        self.folder.write(f"map-{digest}.json", data)
+
+    def _check_writable(self) -> None:
+        if self.read_only:
+            raise InputError(f"The speaker {DEMO!r} cannot be changed. Choose another name.")
+
+
+def take_file(take_id: str) -> str:
+    return f"take-{take_id}.npz"
+
+
+@dataclass(frozen=True, eq=False)
+class DemoTracks:
+    trained: tuple[TrackedTake, ...]
+    unseen: tuple[TrackedTake, ...]
+
+
+class DemoSpeaker(Speaker):
+    """The bundled speaker. The user's maps and studies of it go in `folder`."""
+
+    read_only = True
+    bundle = DiskFolder(Path(str(files("lipwise.models") / DEMO)))
+
+    def __init__(self, folder: Folder) -> None:
+        super().__init__(self.bundle)
+        self.folder = folder
+
+    @cached_property
+    def tracks(self) -> DemoTracks:
+        tracks = unpack(self.bundle.read(TRACKS), DemoTracks, MODEL_VERSION)
+        if tracks is None:
+            raise InputError(f"{self.bundle.path} is damaged. Install Lipwise again.")
+        return DemoTracks(*(tuple(map(_widened, takes)) for takes in (tracks.trained, tracks.unseen)))
+
+    def stored_model(self) -> Model:
+        model = unpack(self.bundle.read(MODEL), Model, MODEL_VERSION)
+        if model is None:
+            raise InputError(f"{self.bundle.path} is damaged. Install Lipwise again.")
+        return model
+
+    def tracked_takes(self, model: Model) -> list[TrackedTake]:
+        return list(self.tracks.trained)
+
+
+def _widened(take: TrackedTake) -> TrackedTake:
+    return replace(take, track=replace(take.track, parameters=take.track.parameters.astype("f4")))

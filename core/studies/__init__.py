@@ -1,0 +1,1 @@
+"""Map comparison, consonant confusions, language identification, and their figures' data."""

@@ -1,0 +1,1 @@
+"""Visual language identification: parallel viseme recognition, then language models."""

@@ -1,0 +1,48 @@
+"""What different maps make of the same words."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from lipwise.core.language.vocabulary import Vocabulary
+from lipwise.core.reading.reader import Reader, samples_of
+from lipwise.core.recognition.recogniser import Recogniser
+from lipwise.core.recognition.units import spellings
+from lipwise.core.recognition.tracked_take import TrackedTake
+from lipwise.core.visemes.homophenes import phrase_groups, word_groups
+from lipwise.core.visemes.viseme_map import VisemeMap
+
+MAX_LANES = 6
+_CANDIDATES = 200
+
+
+def telling_sentences(
+    vocabulary: Vocabulary, maps: Sequence[VisemeMap], count: int
+) -> list[tuple[str, ...]]:
+    """Sentences that some of the maps can tell from all others, and some cannot."""
+    rng = np.random.default_rng(0)
+    candidates = list(dict.fromkeys(vocabulary.grammar.sample(rng) for _ in range(_CANDIDATES)))
+    has_slots = any(len(slot) > 1 for pattern in vocabulary.patterns for slot in pattern)
+    by_word = has_slots or vocabulary.free_order
+    groups = [word_groups(vocabulary.lexicon, m) if by_word else phrase_groups(vocabulary, m) for m in maps]
+    tied = [{member for group in found for member in group} for found in groups]
+
+    def disagreement(sentence: tuple[str, ...]) -> float:
+        parts = sentence if by_word else [" ".join(sentence)]
+        return float(np.mean([np.var([part in each for each in tied]) for part in parts]))
+
+    return sorted(candidates, key=disagreement, reverse=True)[:count] if maps else []
+
+
+def disputed_takes(
+    recogniser: Recogniser, takes: Sequence[TrackedTake], maps: Sequence[VisemeMap], count: int
+) -> list[TrackedTake]:
+    """The takes of which the maps give the most different readings, one of them right."""
+    reader = Reader(recogniser)
+
+    def readings(take: TrackedTake) -> int:
+        found = [each for each in reader.read(samples_of(take.track)) if each.accepted]
+        texts = {each.under(recogniser, m).spellings for each in found[:1] for m in maps}
+        return len(texts) + len(maps) * (spellings(take.transcript) in texts and len(texts) > 1)
+
+    return sorted(takes, key=readings, reverse=True)[:count]

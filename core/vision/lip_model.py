@@ -1,0 +1,118 @@
+"""A speaker's shape and appearance model (Bear & Harvey §3.3, equations 2 to 4).
+
+Beside the paper's two streams there is a third, a fixed crop of the mouth, which sees what the
+landmarks miss. Each stream averages the two halves of the mouth. That makes it blind to mirroring,
+and nearly so to side light and to a turn of the head.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from lipwise.core.units import Floats, Ints
+from lipwise.core.vision.features import Track
+from lipwise.core.vision.landmarks import LIPS, MIRROR, SHAPE, in_head_frame, symmetric
+from lipwise.core.vision.patch import CENTRE, in_patch
+from lipwise.core.vision.sampling import sample
+from lipwise.core.vision.take import Take
+from lipwise.core.vision.warp import barycentric
+
+N_SHAPE, N_APPEARANCE, N_CROP = 12, 28, 48
+N_PARAMETERS = N_SHAPE + N_APPEARANCE + N_CROP
+_MAX_TAKES = 120
+_FRAMES_PER_TAKE = 100
+_OPENING = 2.5  # patch pixels
+
+
+def leading(shape: int, appearance: int, crop: int) -> Ints:
+    """The columns of each stream's largest modes."""
+    starts = (0, N_SHAPE, N_SHAPE + N_APPEARANCE)
+    sizes = (shape, appearance, crop)
+    return np.concatenate([start + np.arange(n) for start, n in zip(starts, sizes, strict=True)])
+
+
+def _grid(x: Floats, y: Floats) -> Floats:
+    return np.stack(np.meshgrid(x, y), axis=-1).reshape(-1, 2)
+
+
+# The crop is finest at the teeth and tongue, and reaches the cheeks and chin.
+_RIGHT_CROP = _grid(12 * np.sinh(np.arange(0.5, 17) / 11), 9 * np.sinh(np.arange(-14, 18) / 10))
+_RIGHT_LIPS = _grid(np.arange(0.5, 32), np.arange(-20.0, 25))
+_CROP = (np.vstack([_RIGHT_CROP, _RIGHT_CROP * [-1, 1]]) + CENTRE).T.astype(np.float32)
+
+
+@dataclass(frozen=True, eq=False)
+class Modes:
+    """Whitened principal components."""
+
+    mean: Floats
+    projection: Floats
+
+    @classmethod
+    def fit(cls, takes: Sequence[Floats], count: int) -> "Modes":
+        from sklearn.decomposition import PCA
+
+        # What differs between takes is light and pose, and the modes are for speech.
+        rows = np.vstack([take - take.mean(0) for take in takes], dtype=np.float64)
+        pca = PCA(min(count, len(rows)), svd_solver="covariance_eigh").fit(rows)
+        spread = np.sqrt(pca.explained_variance_ + 1e-6 * pca.explained_variance_[0] + 1e-12)
+        projection = np.zeros((rows.shape[1], count), np.float32)
+        projection[:, : len(spread)] = pca.components_.T / spread
+        return cls(np.vstack(takes).mean(0), projection)
+
+    def project(self, rows: Floats) -> Floats:
+        return (rows - self.mean) @ self.projection
+
+
+@dataclass(frozen=True, eq=False)
+class LipModel:
+    warp: Floats  # for each pixel of the right half of the mean lips, weights on the lip points
+    shape: Modes
+    appearance: Modes
+    crop: Modes
+
+    @classmethod
+    def fit(cls, takes: Sequence[Take]) -> "LipModel":
+        takes = [take.thinned(_FRAMES_PER_TAKE) for take in evenly(takes, _MAX_TAKES)]
+        warp = barycentric(open_mean_lips(takes), _RIGHT_LIPS)
+        shapes, appearances, crops = zip(*(_streams(t, _halves(warp)) for t in takes), strict=True)
+        return cls(
+            warp,
+            Modes.fit(shapes, N_SHAPE),
+            Modes.fit(appearances, N_APPEARANCE),
+            Modes.fit(crops, N_CROP),
+        )
+
+    @cached_property
+    def _both_halves(self) -> Floats:
+        return _halves(self.warp)
+
+    def project(self, take: Take) -> Track:
+        shape, appearance, crop = _streams(take, self._both_halves)
+        rows = self.shape.project(shape), self.appearance.project(appearance), self.crop.project(crop)
+        return Track(take.times, np.concatenate(rows, axis=1))
+
+
+def evenly(takes: Sequence[Take], most: int) -> list[Take]:
+    return [takes[i] for i in np.linspace(0, len(takes) - 1, min(most, len(takes))).astype(int)]
+
+
+def open_mean_lips(takes: Sequence[Take]) -> Floats:
+    """The mean lip shape about the patch's centre, parted so that teeth and tongue get pixels."""
+    points = np.vstack([in_patch(take.landmarks[:, LIPS], take.placements) for take in takes])
+    lips = symmetric(points.mean(0) - CENTRE)
+    lips[:, 1] -= np.tile(_OPENING * np.sin(np.arange(20) * np.pi / 10), 2)
+    return lips
+
+
+def _halves(warp: Floats) -> Floats:
+    return np.ascontiguousarray(np.vstack([warp, warp[:, MIRROR[LIPS]]]).T)
+
+
+def _streams(take: Take, warp: Floats) -> tuple[Floats, Floats, Floats]:
+    shape = symmetric(in_head_frame(take.landmarks)[:, SHAPE, :2]).reshape(len(take), -1)
+    lips = in_patch(take.landmarks[:, LIPS], take.placements).swapaxes(1, 2)
+    warped = (lips.reshape(-1, len(warp)) @ warp).reshape(len(take), 2, -1)
+    return shape, sample(take.patches, warped), sample(take.patches, _CROP[None])

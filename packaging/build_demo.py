@@ -1,0 +1,60 @@
+"""Make the bundled speaker from an enrolled one. docs/contributing.md gives the commands."""
+
+import argparse
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from lipwise.core.speakers.archive import pack
+from lipwise.core.speakers.folder import DiskFolder
+from lipwise.core.speakers.listed import transcripts_of
+from lipwise.core.speakers.recording import Recording
+from lipwise.core.speakers.speaker import (
+    DEMO,
+    MODEL,
+    MODEL_VERSION,
+    PROFILE,
+    TRACKS,
+    DemoTracks,
+    Profile,
+)
+from lipwise.core.speakers.store import Store
+from lipwise.core.tables import read_video_list
+from lipwise.core.vision.tracking import each_video, take_of
+
+TRAINED, UNSEEN = 200, 50
+
+
+def halved(take):
+    return replace(take, track=replace(take.track, parameters=take.track.parameters.astype("f2")))
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("speaker", help="an enrolled speaker")
+    parser.add_argument("unseen", type=Path, help="a list of videos that they were not trained on")
+    arguments = parser.parse_args()
+
+    speaker = Store().open(arguments.speaker)
+    model = speaker.stored_model()
+    rows = read_video_list(arguments.unseen)
+    rows = [rows[i] for i in np.random.default_rng(0).permutation(len(rows))[:UNSEEN]]
+    transcripts = transcripts_of(arguments.unseen, rows, model.vocabulary)
+    takes = each_video(take_of, [row.video for row in rows], print)
+    unseen = [Recording.of(transcripts[i], take, 0).tracked(model.lips) for i, take in takes]
+    trained = speaker.tracked_takes(model)[:TRAINED]
+    tracks = DemoTracks(tuple(map(halved, trained)), tuple(map(halved, unseen)))
+
+    folder = DiskFolder(Path(__file__).parents[1] / "models" / DEMO)
+    files = {
+        PROFILE: Profile(DEMO, model.vocabulary).to_bytes(),
+        MODEL: pack(model, MODEL_VERSION),
+        TRACKS: pack(tracks, MODEL_VERSION),
+    }
+    for name, data in files.items():
+        (folder.path / name).write_bytes(data)
+
+
+if __name__ == "__main__":
+    main()

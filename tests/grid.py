@@ -1,0 +1,87 @@
+"""Real video from the GRID corpus, which stands in for a camera. It is not part of the project."""
+
+import os
+from pathlib import Path
+
+import cv2
+
+from lipwise.core.language.vocabulary import load_vocabulary
+from lipwise.core.reading.reader import Reader, samples_of
+from lipwise.core.recognition.scoring import WordErrors, word_errors
+from lipwise.core.recognition.units import transcript_of
+from lipwise.core.speakers.recording import Recording
+from lipwise.core.tables import read_table, read_video_list, write_table
+from lipwise.core.vision.tracking import each_video, take_of
+from lipwise.core.vision.video import VideoFile
+
+GRID = Path(os.environ.get("LIPWISE_GRID") or Path(__file__).parents[2] / "shared" / "grid")
+ABSENT = f"needs the GRID clips in {GRID} (set LIPWISE_GRID; see docs/contributing.md)"
+VOCABULARY = load_vocabulary("grid")
+
+
+def rows(name):
+    return read_video_list(GRID / f"{name}.csv")
+
+
+def fail(error):
+    raise error
+
+
+def track(listed):
+    return [take for _, take in each_video(take_of, [row.video for row in listed], fail)]
+
+
+def recordings(texts, takes, vocabulary=VOCABULARY, sitting=1):
+    return [
+        Recording.of(transcript_of(text.split(), vocabulary), take, sitting)
+        for text, take in zip(texts, takes, strict=True)
+    ]
+
+
+def word_times():
+    """For each clip's file name, its (word, start, end)s."""
+    times = {}
+    for row in read_table(GRID / "s1-word-times.csv", ("video", "word", "start", "end")):
+        entry = row["word"], float(row["start"]), float(row["end"])
+        times.setdefault(Path(row["video"]).name, []).append(entry)
+    return times
+
+
+def read_take(recogniser, take, viseme_map=None):
+    """Every utterance that the streaming reader finds."""
+    if not len(take):
+        return []
+    return list(Reader(recogniser, viseme_map).read(samples_of(recogniser.model.lips.project(take))))
+
+
+def accepted_words(utterances):
+    return [word for utterance in utterances if utterance.accepted for word in utterance.spellings]
+
+
+def errors_of(texts, readings):
+    pairs = zip(texts, readings, strict=True)
+    return sum((word_errors(text.split(), accepted_words(r)) for text, r in pairs), WordErrors())
+
+
+def error_rate(recogniser, texts, takes, viseme_map=None):
+    readings = [read_take(recogniser, take, viseme_map) for take in takes]
+    return errors_of(texts, readings).word_error_rate
+
+
+def images(video):
+    return [frame.image for frame in VideoFile(video)]
+
+
+def write_video(path, pictures, rate=25, codec="MJPG"):
+    writer = None
+    for picture in pictures:
+        size = picture.shape[1::-1]
+        writer = writer or cv2.VideoWriter(str(path), cv2.VideoWriter.fourcc(*codec), rate, size)
+        writer.write(picture)
+    writer.release()
+    return path
+
+
+def write_list(path, listed):
+    write_table(path, ["video", "text"], [(str(row.video), row.text) for row in listed])
+    return path
