@@ -20,7 +20,9 @@ class Launch:
     open_day: bool = False
 
     @classmethod
-    def checked(cls, speaker: str | None, camera: str | None, video: Path | None, open_day: bool) -> "Launch":
+    def checked(
+        cls, speaker: str | None, camera: str | None, video: Path | None, open_day: bool
+    ) -> "Launch":
         """Bad options are refused in the terminal, before any window opens."""
         from lipwise.core.speakers.store import Store
         from lipwise.core.vision.camera import Camera, PlayedVideo, parse_camera

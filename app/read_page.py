@@ -3,7 +3,7 @@
 from functools import partial
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QApplication, QCheckBox, QPlainTextEdit, QStackedWidget, QWidget
+from PySide6.QtWidgets import QApplication, QCheckBox, QStackedWidget, QWidget
 
 from lipwise.app.session import Session
 from lipwise.app.widgets.camera_view import CameraView
@@ -18,14 +18,15 @@ from lipwise.app.widgets.controls import (
     retitle,
     row,
     shortcut,
+    text_box,
 )
 from lipwise.app.widgets.map_picker import refill_maps
 from lipwise.app.widgets.mouth_view import MouthView
+from lipwise.app.widgets.sayable import sayable
 from lipwise.app.widgets.traces import Traces
 from lipwise.app.widgets.words import Words, marked
 from lipwise.core.errors import InputError
 from lipwise.core.language import espeak
-from lipwise.core.language.vocabulary import Vocabulary
 from lipwise.core.reading.feed import Sight
 from lipwise.core.reading.utterance import Utterance
 from lipwise.core.recognition.units import transcript_of
@@ -37,17 +38,6 @@ from lipwise.core.vision.take import Take
 _REJECTIONS_BEFORE_HINT = 3
 _CORRECTIONS = 4
 _MAX_LINES = 10_000
-_SHOWN_LINES = 200
-
-
-def sayable(vocabulary: Vocabulary) -> str:
-    if vocabulary.free_order:
-        return f"In any order: {', '.join(vocabulary.lexicon)}"
-    if len(vocabulary.patterns) == 1:
-        slots = (", ".join(choice or "(nothing)" for choice in slot) for slot in vocabulary.patterns[0])
-        return "\n".join(f"{number}. {slot}" for number, slot in enumerate(slots, 1))
-    pictures = vocabulary.pictures
-    return "\n".join(f"{line} {pictures.get(line, '')}" for line in vocabulary.lines[:_SHOWN_LINES])
 
 
 class ReadPage(QWidget):
@@ -64,7 +54,9 @@ class ReadPage(QWidget):
         self.camera, self.caption = CameraView(session.live), Words()
         self._mouth, self._mouth_title = MouthView(), label("What the model sees", "heading")
         self._traces = Traces(session.live)
-        self._sayable, self.transcript = (_text_box(name) for name in ("What can be said", "Transcript"))
+        self._sayable, self.transcript = (
+            text_box(name) for name in ("What can be said", "Transcript")
+        )
         self.transcript.setMaximumBlockCount(_MAX_LINES)
         self.note = label(wrap=False)
         self.corrections = [button("", partial(self._correct, i)) for i in range(_CORRECTIONS)]
@@ -86,10 +78,22 @@ class ReadPage(QWidget):
         self._bottom.addWidget(card((self.caption, 1), below, margin=8, spacing=0))
         self._bottom.addWidget(card((self._offer_text, 1), choices))
 
-        mouth = card(self._mouth_title, (self._mouth, 1), row(label("Map", "quiet", wrap=False), (self.map_picker, 1)))
-        saved = row(label("Transcript", "heading"), None, button("Copy", self._copy), button("Save…", self._save), spacing=6)
+        mouth = card(
+            self._mouth_title,
+            (self._mouth, 1),
+            row(label("Map", "quiet", wrap=False), (self.map_picker, 1)),
+        )
+        saved = row(
+            label("Transcript", "heading"),
+            None,
+            button("Copy", self._copy),
+            button("Save…", self._save),
+            spacing=6,
+        )
         lower = row((mouth, 1), (card(saved, (self.transcript, 1), self.speak), 1))
-        right = column((card(label("What can be said", "heading"), (self._sayable, 1)), 5), (lower, 6))
+        right = column(
+            (card(label("What can be said", "heading"), (self._sayable, 1)), 5), (lower, 6)
+        )
         left = column((self.camera, 8), (self._traces, 3))
         self.setLayout(column((row((left, 1), (right, 1)), 10), (self._bottom, 3)))
         for index in range(_CORRECTIONS):
@@ -105,17 +109,23 @@ class ReadPage(QWidget):
         session, model = self._session, self._session.model
         self._bottom.setCurrentIndex(0 if session.is_reading or session.is_training else 1)
         stranger = "Everyone's lips move differently, so Lipwise has to learn yours before it can read them."
-        unfinished = f"{session.speaker.name} has no model yet. Record some more, and it will be made."
+        unfinished = (
+            f"{session.speaker.name} has no model yet. Record some more, and it will be made."
+        )
         self._offer_text.setText(stranger if session.speaker.read_only else unfinished)
         self._sayable.setPlainText(sayable(model.vocabulary) if model else "")
         self._last, self._rejections = None, 0
-        self.caption.say("" if session.is_replay else "Say something" if model else "Training…", "quiet")
+        self.caption.say(
+            "" if session.is_replay else "Say something" if model else "Training…", "quiet"
+        )
         self._offer(())
         self.note.clear()
 
     def _on_maps(self) -> None:
         chosen = self._session.viseme_map
-        refill_maps(self.map_picker, self._session.maps(), chosen.name if chosen else "", "My best model")
+        refill_maps(
+            self.map_picker, self._session.maps(), chosen.name if chosen else "", "My best model"
+        )
 
     def _on_map(self) -> None:
         name = self.map_picker.currentData()
@@ -128,7 +138,11 @@ class ReadPage(QWidget):
         if sight.truth != self._truth:
             self._truth = sight.truth
             self.caption.say("")
-            self.note.setText(f"Replay of a recording. Really said: {' '.join(sight.truth)}" if sight.truth else "")
+            self.note.setText(
+                f"Replay of a recording. Really said: {' '.join(sight.truth)}"
+                if sight.truth
+                else ""
+            )
         if sight.utterance:
             self._settle(sight.utterance, sight.take)
         # A twitch after a result must not wipe it.
@@ -143,7 +157,9 @@ class ReadPage(QWidget):
             else:
                 self._mouth.show_lips(model.portrait.lips(sight.parameters))
         elif sight.truth is None:
-            self._mouth.show_picture(patch_to_bgr(sight.mouth.patch)[:, ::-1] if sight.mouth else None)
+            self._mouth.show_picture(
+                patch_to_bgr(sight.mouth.patch)[:, ::-1] if sight.mouth else None
+            )
 
     def _settle(self, utterance: Utterance, take: Take | None) -> None:
         self._last = (utterance, take) if take else None
@@ -159,7 +175,11 @@ class ReadPage(QWidget):
             if self._rejections == _REJECTIONS_BEFORE_HINT and self._truth is None:
                 self.rejections_mounted.emit()
         if self._truth is None:
-            others = utterance.runners_up if utterance.accepted else (utterance.text, *utterance.runners_up)
+            others = (
+                utterance.runners_up
+                if utterance.accepted
+                else (utterance.text, *utterance.runners_up)
+            )
             self._offer(others[:_CORRECTIONS] if take else ())
             ties = ["/".join([word.word, *word.ties]) for word in utterance.words if word.ties]
             tied = f"Alike under this map: {', '.join(ties)[:60]}" if ties else ""
@@ -172,7 +192,9 @@ class ReadPage(QWidget):
         for index, choice in enumerate(self.corrections):
             retitle(choice, sentences[index] if index < len(sentences) else "")
             room -= choice.sizeHint().width() + 6
-            choice.setVisible(index < len(sentences) and room > 300 * bool(self._session.viseme_map))
+            choice.setVisible(
+                index < len(sentences) and room > 300 * bool(self._session.viseme_map)
+            )
 
     def _correct(self, index: int) -> None:
         """The one thing seen live that is ever stored."""
@@ -182,7 +204,9 @@ class ReadPage(QWidget):
         (utterance, take), text = self._last, self._offered[index]
         if not speaker.read_only:
             try:
-                speaker.add(Recording.of(transcript_of(text.split(), model.vocabulary), take, NO_SITTING))
+                speaker.add(
+                    Recording.of(transcript_of(text.split(), model.vocabulary), take, NO_SITTING)
+                )
             except InputError as error:
                 self._session.noticed.emit(str(error))
                 return
@@ -191,7 +215,9 @@ class ReadPage(QWidget):
         self.transcript.setPlainText("\n".join(lines[:-1] if utterance.accepted else lines))
         self.transcript.appendPlainText(text)
         self.caption.say(text)
-        self.note.setText("Corrected." if speaker.read_only else "Corrected, and kept as a take to learn from.")
+        self.note.setText(
+            "Corrected." if speaker.read_only else "Corrected, and kept as a take to learn from."
+        )
         self._offer(())
         if self.speak.isChecked():
             espeak.speak(text)
@@ -205,12 +231,3 @@ class ReadPage(QWidget):
                 write_text(path, self.transcript.toPlainText() + "\n")
             except InputError as error:
                 self._session.noticed.emit(str(error))
-
-
-def _text_box(name: str) -> QPlainTextEdit:
-    box = QPlainTextEdit(readOnly=True, tabChangesFocus=True, undoRedoEnabled=False)
-    box.setProperty("role", "bare")
-    box.setAccessibleName(name)
-    box.setMinimumHeight(40)
-    box.setSizePolicy(box.sizePolicy().Policy.Ignored, box.sizePolicy().Policy.Ignored)
-    return box

@@ -29,6 +29,7 @@ class Session(QObject):
     model_changed = Signal()  # another speaker, or a better model of the same one
     maps_changed = Signal()
     speakers_changed = Signal()
+    speaker_forgotten = Signal(str)
     training_progressed = Signal(object)  # None when it stops
     training_failed = Signal(str)
     noticed = Signal(str)
@@ -50,7 +51,9 @@ class Session(QObject):
         self._trainer = Worker(self, self._on_training_failed)
         self._finder = Worker(self, self.noticed.emit)
         self._watch = QTimer(self, interval=_CAMERA_POLL_MS)
-        self._watch.timeout.connect(lambda: self._finder.start(lambda _: devices(), self._on_cameras))
+        self._watch.timeout.connect(
+            lambda: self._finder.start(lambda _: devices(), self._on_cameras)
+        )
         self._lull = QTimer(self, singleShot=True, interval=_RETRAIN_DELAY_MS)
         self._lull.timeout.connect(lambda: self.train(self.speaker))
 
@@ -114,10 +117,12 @@ class Session(QObject):
 
     def forget_speaker(self, name: str) -> None:
         """Let go of someone who is about to be erased, replaced or renamed."""
+        self.speaker_forgotten.emit(name)
         if self.settings.value("speaker") == name:
             self.settings.remove("speaker")
         if self.speaker.name.casefold() == name.casefold():
             self._chose_speaker = False
+            self._adopt(self.store.demo(), None)
             self._open(DEMO)
 
     def maps(self) -> dict[str, VisemeMap]:
@@ -182,7 +187,9 @@ class Session(QObject):
             self._adopt(speaker, recogniser)
             self.training_progressed.emit(None)
 
-        self._trainer.start(quick, on_trained, self.training_progressed.emit, background=not on_quick)
+        self._trainer.start(
+            quick, on_trained, self.training_progressed.emit, background=not on_quick
+        )
 
     def stop_training(self) -> None:
         self._lull.stop()
@@ -201,7 +208,9 @@ class Session(QObject):
         self.stop_training()
         play = play or self._loader.is_busy
         try:
-            speaker = self.guest if self.guest and self.guest.name == name else self.store.open(name)
+            speaker = (
+                self.guest if self.guest and self.guest.name == name else self.store.open(name)
+            )
         except InputError as error:
             self.noticed.emit(str(error))
             speaker = self.store.demo()
@@ -227,7 +236,9 @@ class Session(QObject):
 
         self._loader.start(load, on_loaded)
 
-    def _adopt(self, speaker: Speaker, recogniser: Recogniser | None, *, play: bool = False) -> None:
+    def _adopt(
+        self, speaker: Speaker, recogniser: Recogniser | None, *, play: bool = False
+    ) -> None:
         self.speaker, self.recogniser = speaker, recogniser
         try:
             self.viseme_map = self.viseme_map and self.find_map(self.viseme_map.name)

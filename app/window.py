@@ -62,7 +62,10 @@ class Window(QMainWindow):
         shortcut(self, "Ctrl+Q", self.close)
         self.source_picker = picker("Camera or video", self._on_source, 17)
         self.speaker_picker = picker("Speaker", self._on_speaker, 10)
-        self.status, self._training = label(role="quiet", wrap=False), label(role="quiet", wrap=False)
+        self.status, self._training = (
+            label(role="quiet", wrap=False),
+            label(role="quiet", wrap=False),
+        )
         self._rate = 0.0
         theme = button("◐", self._switch_theme)
         theme.setAccessibleName("Light or dark")
@@ -77,7 +80,9 @@ class Window(QMainWindow):
             button("Open day", self.enter_open_day),
             theme,
         )
-        body = column(header, self.notice, (self._pages, 1), row(self.status, None, self._training), spacing=8)
+        body = column(
+            header, self.notice, (self._pages, 1), row(self.status, None, self._training), spacing=8
+        )
         body.setContentsMargins(14, 10, 14, 6)
         self.setCentralWidget(holder(body))
         self.resize(1280, 720)
@@ -126,7 +131,9 @@ class Window(QMainWindow):
             self.session.start(self._launch.speaker, self._launch.source)
 
     def show_page(self, name: str) -> None:
-        attributes = dict(zip(PAGES, ("read_page", "wizard", "maps_page", "speakers_page"), strict=True))
+        attributes = dict(
+            zip(PAGES, ("read_page", "wizard", "maps_page", "speakers_page"), strict=True)
+        )
         page: QWidget = getattr(self, attributes[name])
         if self._pages.indexOf(page) < 0:
             self._pages.addWidget(page)
@@ -139,7 +146,9 @@ class Window(QMainWindow):
         from lipwise.app.open_day.screen import OpenDay
 
         chosen = self.session.source or self._launch.source
-        source = self.session.usual_camera() if chosen is None or isinstance(chosen, Replay) else chosen
+        source = (
+            self.session.usual_camera() if chosen is None or isinstance(chosen, Replay) else chosen
+        )
         self.session.suspend()
         self.open_day = self.open_day or OpenDay(self.session.store.demo(), self._leave_open_day)
         self.open_day.begin(source)
@@ -162,7 +171,10 @@ class Window(QMainWindow):
     def _leave_open_day(self) -> None:
         self.show()
         source = self.session.source
-        self.session.start(self._launch.speaker, self._launch.source if isinstance(source, Replay | None) else source)
+        self.session.start(
+            self._launch.speaker,
+            self._launch.source if isinstance(source, Replay | None) else source,
+        )
 
     def _in_wizard(self, action: Callable[["Wizard"], None]) -> None:
         self.show_page("Enrol")
@@ -175,7 +187,9 @@ class Window(QMainWindow):
             self.notice.tell(f"{lead} {why}", "Enrol", partial(self.show_page, "Enrol"))
         else:
             why = f"If you are {speaker.name}, five prompts will tune it to today. If not, enrol."
-            self.notice.tell(f"{lead} {why}", "Tune up", partial(self._in_wizard, lambda w: w.tune_up(speaker)))
+            self.notice.tell(
+                f"{lead} {why}", "Tune up", partial(self._in_wizard, lambda w: w.tune_up(speaker))
+            )
 
     def _list_sources(self) -> None:
         source, cameras = self.session.source, self.session.cameras
@@ -188,7 +202,11 @@ class Window(QMainWindow):
         elif source and not self.session.is_replay:
             stream = isinstance(source, Camera) and isinstance(source.device, str)
             choices.insert(0, ("Stream" if stream else "Any camera", chosen := "again"))
-        others = [("Replay of the demo", "replay"), ("Video file…", "video"), ("Stream address…", "stream")]
+        others = [
+            ("Replay of the demo", "replay"),
+            ("Video file…", "video"),
+            ("Stream address…", "stream"),
+        ]
         refill(self.source_picker, choices + others, chosen)
 
     def _on_source(self) -> None:
@@ -225,7 +243,9 @@ class Window(QMainWindow):
     def _show_status(self) -> None:
         delays, parts = self.read_page.camera.delays, []
         if self.session.is_replay:
-            parts.append("Replay of GRID corpus speaker 1, on sentences that the model was not trained on")
+            parts.append(
+                "Replay of GRID corpus speaker 1, on sentences that the model was not trained on"
+            )
         elif self._rate:
             parts.append(f"{self._rate:.0f} frames a second")
             parts += [f"{1000 * statistics.median(delays):.0f} ms delay"] if delays else []

@@ -21,7 +21,9 @@ def message_for(error: BaseException) -> str:
     if isinstance(error, InputError):
         return str(error)
     logging.getLogger("lipwise").error("Unexpected error", exc_info=error)
-    return f"Something went wrong ({type(error).__name__}: {error}). The details are in {log_path()}"
+    return (
+        f"Something went wrong ({type(error).__name__}: {error}). The details are in {log_path()}"
+    )
 
 
 class Worker(QObject):
@@ -81,6 +83,8 @@ class Worker(QObject):
             self._job.set()
         self._job = None
 
-    def _deliver(self, job: threading.Event, callback: Callable[..., object], values: list[object]) -> None:
+    def _deliver(
+        self, job: threading.Event, callback: Callable[..., object], values: list[object]
+    ) -> None:
         if not job.is_set():
             callback(*values)

@@ -31,7 +31,10 @@ def side_lit(frames, rng):
 def drifting(frames, rng):
     phase = rng.uniform(0, 7)
     gains = [0.85 + 0.3 * np.sin(phase + 1.6 * frame.time) for frame in frames]
-    return [Frame(f.time, cv2.convertScaleAbs(f.image, alpha=g)) for f, g in zip(frames, gains, strict=True)]
+    return [
+        Frame(f.time, cv2.convertScaleAbs(f.image, alpha=g))
+        for f, g in zip(frames, gains, strict=True)
+    ]
 
 
 def noisy(sigma):
@@ -51,18 +54,41 @@ def noisy(sigma):
 def through_ffmpeg(frames, *stages):
     with tempfile.TemporaryDirectory() as folder:
         height, width = frames[0].image.shape[:2]
-        source = ["-f", "rawvideo", "-pix_fmt", "bgr24", "-s", f"{width}x{height}", "-r", "25", "-i", "-"]
+        source = [
+            "-f",
+            "rawvideo",
+            "-pix_fmt",
+            "bgr24",
+            "-s",
+            f"{width}x{height}",
+            "-r",
+            "25",
+            "-i",
+            "-",
+        ]
         data = b"".join(frame.image.tobytes() for frame in frames)
         for number, options in enumerate(stages):
             path = Path(folder) / f"{number}.mp4"
-            subprocess.run(["ffmpeg", "-v", "error", *source, *options.split(), path], input=data, check=True)
+            subprocess.run(
+                ["ffmpeg", "-v", "error", *source, *options.split(), path], input=data, check=True
+            )
             source, data = ["-i", path], b""
-        return [Frame(old.time, new.image) for old, new in zip(frames, VideoFile(path), strict=False)]
+        return [
+            Frame(old.time, new.image) for old, new in zip(frames, VideoFile(path), strict=False)
+        ]
 
 
 def compressed(quality):
     options = f"-c:v libx264 -preset veryfast -crf {quality} -pix_fmt yuv420p"
     return lambda frames, rng: through_ffmpeg(frames, options)
+
+
+def jpeg(quality):
+    """As a webcam's MJPG."""
+    options = [cv2.IMWRITE_JPEG_QUALITY, quality]
+    return each(
+        lambda image: cv2.imdecode(cv2.imencode(".jpg", image, options)[1], cv2.IMREAD_COLOR)
+    )
 
 
 def portrait(frames, rng):
@@ -85,7 +111,9 @@ def placed(size=None, zoom=1.0, roll=0.0, sway=0.0):
             middle = width / 2, height / 2
             move = cv2.getRotationMatrix2D(middle, angle + 100 * wave[2], zoom * (1 + wave[3]))
             move[:, 2] += centre - middle + wave[:2] * width * zoom
-            image = cv2.warpAffine(frame.image, move, tuple(map(int, canvas)), borderValue=(110, 110, 100))
+            image = cv2.warpAffine(
+                frame.image, move, tuple(map(int, canvas)), borderValue=(110, 110, 100)
+            )
             yield Frame(frame.time, image)
 
     return change
@@ -102,11 +130,17 @@ def turned(yaw=0.0, pitch=0.0):
         border = [(x * width / 2, y * height / 2) for x in range(3) for y in range(3) if x * y != 1]
         with FaceMesh(refine_landmarks=True) as mesh:
             for frame in frames:
-                faces = mesh.process(cv2.cvtColor(frame.image, cv2.COLOR_BGR2RGB)).multi_face_landmarks
+                faces = mesh.process(
+                    cv2.cvtColor(frame.image, cv2.COLOR_BGR2RGB)
+                ).multi_face_landmarks
                 if not faces:
                     yield frame
                     continue
-                points = np.array([(p.x, p.y, p.z) for p in faces[0].landmark]) * (width, height, width)
+                points = np.array([(p.x, p.y, p.z) for p in faces[0].landmark]) * (
+                    width,
+                    height,
+                    width,
+                )
                 moved = (points - points.mean(0)) @ turn.T + points.mean(0)
                 source, target = (np.vstack([p[:, :2], border]) for p in (points, moved))
                 places = pixel_map(triangulate(target), source, target, (width, height))
@@ -158,6 +192,7 @@ CONDITIONS = {
     "Drifting light (±35%)": drifting,
     "Sensor noise (σ 8)": noisy(8),
     "Blur (σ 1 px)": each(lambda image: cv2.GaussianBlur(image, (0, 0), 1.0)),
+    "Compression (JPEG, quality 15)": jpeg(15),
     "Compression (H.264, CRF 33)": compressed(33),
     "0.7 times the size, in 1080p": placed((1920, 1080), zoom=0.7),
     "3 times the size, in 1080p": placed((1920, 1080), zoom=3.0),
@@ -179,7 +214,7 @@ CONDITIONS = {
         side_lit,
         toned([0.5, 0.6, 0.7]),
         noisy(4),
-        compressed(26),
+        jpeg(50),
         retimed(20),
         unsteady,
         placed((1280, 720), zoom=1.6, roll=8, sway=0.03),

@@ -51,7 +51,9 @@ def read_take(recogniser, take, viseme_map=None):
     """Every utterance that the streaming reader finds."""
     if not len(take):
         return []
-    return list(Reader(recogniser, viseme_map).read(samples_of(recogniser.model.lips.project(take))))
+    return list(
+        Reader(recogniser, viseme_map).read(samples_of(recogniser.model.lips.project(take)))
+    )
 
 
 def accepted_words(utterances):

@@ -60,7 +60,9 @@ def train(listing: Path, out: Path) -> int:
 
 @language.command()
 @click.argument("video", type=Path)
-@click.option("--model", "folder", required=True, type=Path, metavar="DIR", help="As `train` wrote.")
+@click.option(
+    "--model", "folder", required=True, type=Path, metavar="DIR", help="As `train` wrote."
+)
 @click.option("--out", type=Path, metavar="DIR", help="Where to plot the evidence.")
 @json_option
 def identify(video: Path, folder: Path, out: Path | None, as_json: bool) -> None:
@@ -136,14 +138,18 @@ def simulate(
     caption = f"Visemes spoilt by the confusions of {speaker} (the paper's Figure 3)."
     chart = error_chart(names, found.errors, caption, "The paper: no errors at about 60% accurate")
     notes = ("Each quarter of the texts is tested, five times over, by models of the other three.",)
-    _finish(out, table, notes, write_report(out, "Language from spoilt visemes", (*notes, chart, table)))
+    _finish(
+        out, table, notes, write_report(out, "Language from spoilt visemes", (*notes, chart, table))
+    )
 
 
 def _finish(out: Path, table: "Table", notes: tuple[str, ...], report: Path) -> None:
     from lipwise.core.tables import write_table
 
     write_table(out / "results.csv", table.header, table.rows)
-    rows = ("".join(f"{cell!s:<16}" for cell in row).rstrip() for row in (table.header, *table.rows))
+    rows = (
+        "".join(f"{cell!s:<16}" for cell in row).rstrip() for row in (table.header, *table.rows)
+    )
     click.echo("\n".join(map(printable, [f"{table.title}:", *rows, *notes, f"Report: {report}"])))
 
 

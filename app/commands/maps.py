@@ -37,7 +37,9 @@ def maps(name: str | None, speaker: str | None, as_json: bool) -> None:
             for each in published.values():
                 size = f"{len(each.classes):>2} visemes"
                 click.echo(f"  {each.name:<11}{each.year or '':<6}{size}  {each.origin}")
-        click.echo("Pair them as CONSONANTS+VOWELS, such as lee+lee. The map phonemes merges nothing.")
+        click.echo(
+            "Pair them as CONSONANTS+VOWELS, such as lee+lee. The map phonemes merges nothing."
+        )
         if not own:
             click.echo("B1 to B4 and B2-pruned are each speaker's own: give --speaker.")
         for mine in own.values():

@@ -13,13 +13,17 @@ if TYPE_CHECKING:
     from lipwise.core.speakers.speaker import Speaker
     from lipwise.core.visemes.viseme_map import VisemeMap
 
-speaker_option = click.option("--speaker", required=True, metavar="NAME", help="Whose model to use.")
+speaker_option = click.option(
+    "--speaker", required=True, metavar="NAME", help="Whose model to use."
+)
 map_option = click.option(
     "--map", "map_name", metavar="MAP", help="Use this map's plain viseme HMMs, as the paper does."
 )
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 list_argument = click.argument("listing", metavar="LIST", type=Path)
-folder_option = click.option("--out", required=True, type=Path, metavar="DIR", help="Where to write.")
+folder_option = click.option(
+    "--out", required=True, type=Path, metavar="DIR", help="Where to write."
+)
 
 
 def opened(name: str) -> tuple["Speaker", "Model"]:

@@ -140,7 +140,9 @@ def change_vocabulary(name: str, vocabulary: str) -> None:
 
 
 def _describe(name: str, model: "Model") -> None:
-    lines = [f"{name}: {len(model.takes)} takes, {model.vocabulary.title}, map {model.best_map_name}."]
+    lines = [
+        f"{name}: {len(model.takes)} takes, {model.vocabulary.title}, map {model.best_map_name}."
+    ]
     if (errors := model.estimate.errors).words:
         rate = errors.word_error_rate
         lines.append(f"Word error {rate:.1%} on {errors.words} held-out words of these takes.")

@@ -9,7 +9,9 @@ from lipwise.app.terminal import printable, progress_bar
 
 
 @click.command()
-@click.option("--speaker", "names", required=True, multiple=True, metavar="NAME", help="One or more.")
+@click.option(
+    "--speaker", "names", required=True, multiple=True, metavar="NAME", help="One or more."
+)
 @folder_option
 def compare(names: tuple[str, ...], out: Path) -> None:
     """Repeat Bear & Harvey's comparison of maps."""

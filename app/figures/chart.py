@@ -23,7 +23,9 @@ class Chart:
     caption: str
     draw: Callable[["Figure", Palette], None]
 
-    def png(self, colours: Palette, size: tuple[int, int] = (1100, 520), scale: float = 1.5) -> bytes:
+    def png(
+        self, colours: Palette, size: tuple[int, int] = (1100, 520), scale: float = 1.5
+    ) -> bytes:
         import matplotlib
         from matplotlib.figure import Figure
         from matplotlib.rcsetup import cycler
@@ -31,7 +33,9 @@ class Chart:
         inked = ("text.color", "axes.labelcolor", "xtick.labelcolor", "ytick.labelcolor")
         settings: dict[Any, Any] = {
             **dict.fromkeys(inked, colours.text),
-            **dict.fromkeys(("axes.edgecolor", "xtick.color", "ytick.color", "grid.color"), colours.line),
+            **dict.fromkeys(
+                ("axes.edgecolor", "xtick.color", "ytick.color", "grid.color"), colours.line
+            ),
             **dict.fromkeys(("figure.facecolor", "axes.facecolor"), colours.card),
             **dict.fromkeys(("axes.spines.top", "axes.spines.right", "legend.frameon"), False),
             "axes.prop_cycle": cycler(color=[series_colour(i) for i in (5, 1, 2, 4, 6, 0, 7, 10)]),

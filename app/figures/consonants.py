@@ -71,7 +71,11 @@ def _confusions(study: ConsonantStudy, figure: "Figure", colours: Palette) -> No
     heights = np.concatenate([[0], tree[:, 2], [1.05 * tree[-1, 2]]])
     cut = heights[count - len(study.clusters()) :][:2].mean()
     drawn = dendrogram(
-        tree, labels=study.consonants, ax=branches, color_threshold=cut, above_threshold_color=colours.quiet
+        tree,
+        labels=study.consonants,
+        ax=branches,
+        color_threshold=cut,
+        above_threshold_color=colours.quiet,
     )
     branches.axhline(cut, ls="--", color=colours.text)
     branches.set(yticks=[], ylabel="Less alike →")
@@ -84,7 +88,10 @@ def _confusions(study: ConsonantStudy, figure: "Figure", colours: Palette) -> No
 
 def _against_paper(study: ConsonantStudy, figure: "Figure", colours: Palette) -> None:
     panels = figure.subplots(1, 2)
-    kinds = (("correct", study.correct, 100, "Correct (%)"), ("entropy", study.entropy, 1, "Entropy (bits)"))
+    kinds = (
+        ("correct", study.correct, 100, "Correct (%)"),
+        ("entropy", study.entropy, 1, "Entropy (bits)"),
+    )
     for axes, (key, measure, factor, title) in zip(panels, kinds, strict=True):
         series = {f"Here: {m}": [measure(m, unit).mean() for unit in UNITS] for m in MACHINES}
         series |= {f"Paper: {who}": values for who, values in paper()[key].items()}

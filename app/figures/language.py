@@ -18,17 +18,27 @@ if TYPE_CHECKING:
 def error_table(first_column: str, names: Sequence[str], errors: Ints) -> Table:
     """`errors` is (names, DURATIONS, misjudged and all)."""
     rows = [
-        [name, *(f"{wrong / count:.1%} of {count}" if count else "too little" for wrong, count in row)]
+        [
+            name,
+            *(f"{wrong / count:.1%} of {count}" if count else "too little" for wrong, count in row),
+        ]
         for name, row in zip(names, errors, strict=True)
     ]
-    return Table("Segments misjudged", [first_column, *(f"{length} s" for length in DURATIONS)], rows)
+    return Table(
+        "Segments misjudged", [first_column, *(f"{length} s" for length in DURATIONS)], rows
+    )
 
 
 def error_chart(names: Sequence[str], errors: Ints, caption: str, claim: str = "") -> Chart:
     def draw(figure: "Figure", colours: Palette) -> None:
         axes = figure.subplots()
         for name, (wrong, count) in zip(names, errors.swapaxes(1, 2), strict=True):
-            axes.plot(np.array(DURATIONS)[count > 0], 100 * wrong[count > 0] / count[count > 0], "o-", label=f" {name}")
+            axes.plot(
+                np.array(DURATIONS)[count > 0],
+                100 * wrong[count > 0] / count[count > 0],
+                "o-",
+                label=f" {name}",
+            )
         if claim:
             axes.plot([60], [0], "*", ms=18, color=colours.text, label=claim, zorder=1)
         axes.set(xscale="log", xlabel="Seconds of speech", ylabel="Wrong language (%)")

@@ -106,7 +106,9 @@ def _heat_map(study: MapStudy, figure: "Figure", colours: Palette) -> None:
     for (row, column), value in np.ndenumerate(shown):
         ink = "black" if value > shown.min() + 0.55 * np.ptp(shown) else "white"
         axes.text(column, row, f"{value:.0f}", ha="center", va="center", color=ink)
-    axes.set_xticks(range(len(across)), [kinds[0][1][i].title for i in across], rotation=30, ha="right")
+    axes.set_xticks(
+        range(len(across)), [kinds[0][1][i].title for i in across], rotation=30, ha="right"
+    )
     axes.set_yticks(range(len(down)), [kinds[1][1][i].title for i in down])
     axes.set(xlabel=kinds[0][0], ylabel=kinds[1][0])
 
@@ -115,7 +117,13 @@ def _means(study: MapStudy, figure: "Figure", colours: Palette) -> None:
     panels = figure.subplots(1, 2, sharey=True, width_ratios=[15, 8])
     for axes, (title, maps, scores) in zip(panels, _by_kind(study), strict=True):
         order = np.argsort(-scores.mean(0), kind="stable")
-        axes.errorbar(range(len(maps)), scores.mean(0)[order], standard_error(scores)[order], fmt="o", capsize=3)
+        axes.errorbar(
+            range(len(maps)),
+            scores.mean(0)[order],
+            standard_error(scores)[order],
+            fmt="o",
+            capsize=3,
+        )
         axes.set_xticks(range(len(maps)), [maps[i].title for i in order], rotation=40, ha="right")
         axes.set_title(title)
         axes.grid(axis="y")
@@ -148,7 +156,9 @@ def _compression(study: MapStudy, figure: "Figure", colours: Palette) -> None:
         for rank, index in enumerate(np.argsort(means)):
             offset, side = ((6, -3), "left") if rank % 2 else ((-6, -3), "right")
             place = factors[index], means[index]
-            axes.annotate(maps[index].title, place, offset, textcoords="offset points", ha=side, size=9)
+            axes.annotate(
+                maps[index].title, place, offset, textcoords="offset points", ha=side, size=9
+            )
         axes.set(title=title, xlabel="Compression factor (visemes per phoneme)", ylabel=_CORRECT)
         axes.margins(0.17, 0.06)
 
@@ -159,12 +169,18 @@ def _bear_maps(studies: Sequence[MapStudy], figure: "Figure", colours: Palette) 
     panels = figure.subplots(1, 2, sharey=True)
     for axes, insertions in zip(panels, (False, True), strict=True):
         for number, study in enumerate(studies):
-            maps = [*map(study.names.index, BEAR_NAMES), study.best_published(), study.names.index("phonemes")]
+            maps = [
+                *map(study.names.index, BEAR_NAMES),
+                study.best_published(),
+                study.names.index("phonemes"),
+            ]
             heights = 100 * study.overall(insertions=insertions)[maps]
             spread = 100 * standard_error(study.rates(insertions=insertions))[maps]
             places = np.arange(len(maps)) + width * (number + 0.5) - 0.4
             name = f"{study.speaker} (best published: {study.names[maps[-2]]})"
-            bars = axes.bar(places, heights, width, yerr=spread, ecolor=colours.quiet, label=f" {name}")
+            bars = axes.bar(
+                places, heights, width, yerr=spread, ecolor=colours.quiet, label=f" {name}"
+            )
             if len(studies) < 3:
                 axes.bar_label(bars, fmt="%.0f")
         axes.set_xticks(range(len(labels)), labels, size=9)
@@ -175,8 +191,14 @@ def _bear_maps(studies: Sequence[MapStudy], figure: "Figure", colours: Palette) 
 
 def _precisions(study: MapStudy, figure: "Figure", colours: Palette) -> None:
     for axes, name in zip(figure.subplots(2, 2, sharey=True).flat, PAPER_MAPS, strict=True):
-        own = sorted((p for p in study.precisions if p.map_name == name), key=lambda p: -p.right / p.recognised)
+        own = sorted(
+            (p for p in study.precisions if p.map_name == name),
+            key=lambda p: -p.right / p.recognised,
+        )
         axes.bar(range(len(own)), [p.right / p.recognised for p in own])
-        names = ["\n".join(" ".join(p.phonemes[i : i + 2]) for i in range(0, len(p.phonemes), 2)) for p in own]
+        names = [
+            "\n".join(" ".join(p.phonemes[i : i + 2]) for i in range(0, len(p.phonemes), 2))
+            for p in own
+        ]
         axes.set_xticks(range(len(own)), names, size=7 if len(own) > 12 else 9)
         axes.set(title=name, ylim=(0, 1), ylabel="Pr{v|v̂}")

@@ -50,7 +50,9 @@ class CameraView(Painted):
         self.fault, self._replaying = sight.fault, sight.truth is not None
         if self.isVisible():
             if self._replaying and sight.parameters is not None and (reader := self._feed.reader):
-                self._drawn = to_image(reader.recogniser.model.portrait.draw(sight.parameters, zoom=5))
+                self._drawn = to_image(
+                    reader.recogniser.model.portrait.draw(sight.parameters, zoom=5)
+                )
             self.update()
 
     def paint(self, painter: QPainter, area: QRectF) -> None:
@@ -64,9 +66,17 @@ class CameraView(Painted):
             self._badge(painter, self._paint_picture(painter, area, *picture), self.hint, top=False)
         else:
             words = toned(self.fault or "Starting…", "quiet")
-            paint_words(painter, area.adjusted(30, 20, -30, -20), words, max(18, area.height() / 16), bold=False)
+            paint_words(
+                painter,
+                area.adjusted(30, 20, -30, -20),
+                words,
+                max(18, area.height() / 16),
+                bold=False,
+            )
 
-    def _paint_picture(self, painter: QPainter, area: QRectF, image: Pixels, sight: Sight) -> QRectF:
+    def _paint_picture(
+        self, painter: QPainter, area: QRectF, image: Pixels, sight: Sight
+    ) -> QRectF:
         shown = fitted(image.shape[1], image.shape[0], area)
         ratio = self.devicePixelRatioF()
         # OpenCV scales several times faster than Qt does.
@@ -76,7 +86,10 @@ class CameraView(Painted):
         painter.drawImage(shown.topLeft().toPoint(), scaled)
         if sight.mouth:
             scale = shown.width() / image.shape[1]
-            points = (sight.mouth.landmarks[:, :2] + 0.5) * (-scale, scale) + (shown.right(), shown.top())
+            points = (sight.mouth.landmarks[:, :2] + 0.5) * (-scale, scale) + (
+                shown.right(),
+                shown.top(),
+            )
             outline_lips(painter, points, _ON_PICTURE.accent, max(1.5, shown.height() / 240))
         if sight.time != self._painted:
             self._painted = sight.time
@@ -88,7 +101,12 @@ class CameraView(Painted):
             size = max(13, area.height() / (24 if top else 14))
             width = QFontMetricsF(font(size, bold=True)).horizontalAdvance(text) + 1.6 * size
             box = QRectF(0, 0, min(width, area.width() - 12), 1.8 * size)
-            box.moveCenter(QPointF(area.center().x(), area.top() + 1.4 * size if top else area.bottom() - 1.4 * size))
+            box.moveCenter(
+                QPointF(
+                    area.center().x(),
+                    area.top() + 1.4 * size if top else area.bottom() - 1.4 * size,
+                )
+            )
             fill(painter, box, QColor(10, 14, 20, 200), box.height() / 2)
             ink = _ON_PICTURE.text if top else _ON_PICTURE.doubt
             write(painter, box.adjusted(6, 0, -6, 0), text, ink, size, bold=True)

@@ -27,7 +27,9 @@ class ClusteringView(Painted):
         kept = [index for index, label in enumerate(labels) if label != SILENCE]
         self._labels, self._step = [labels[index] for index in kept], None
         if confusions:
-            self._rates = (confusions.counts / confusions.counts.sum(1, keepdims=True))[np.ix_(kept, kept)]
+            self._rates = (confusions.counts / confusions.counts.sum(1, keepdims=True))[
+                np.ix_(kept, kept)
+            ]
         self._from = self._to = np.arange(len(kept), dtype=float)
         self.update()
 
@@ -35,7 +37,10 @@ class ClusteringView(Painted):
         """Placed phonemes move to the front, class by class."""
         placed = [phoneme for members in step.classes for phoneme in members] if step else []
         order = [*placed, *(label for label in self._labels if label not in placed)]
-        self._from, self._to = self._places(), np.array([order.index(p) for p in self._labels], float)
+        self._from, self._to = (
+            self._places(),
+            np.array([order.index(p) for p in self._labels], float),
+        )
         self._step = step
         self._glide.stop()
         self._glide.start()
@@ -56,17 +61,38 @@ class ClusteringView(Painted):
         ink = QColor(colours().text)
         for said, read in zip(*np.nonzero(self._rates), strict=True):
             ink.setAlphaF(0.16 + 0.84 * self._rates[said, read] ** 0.7)
-            painter.fillRect(QRectF(left + places[read] * across, top + places[said] * down, across - 1, down - 1), ink)
+            painter.fillRect(
+                QRectF(
+                    left + places[read] * across, top + places[said] * down, across - 1, down - 1
+                ),
+                ink,
+            )
         for label, place in zip(self._labels, places, strict=True):
             now = self._step is not None and label in self._step.phonemes
             colour = colours().accent if now else colours().quiet
             beside = QRectF(square.left() - 4, top + place * down, 1.5 * across, down)
             write(painter, beside, label, colour, 0.8 * down, RIGHT, bold=now)
-            write(painter, QRectF(left + place * across, square.top(), across, down), label, colour, 0.75 * down, bold=now)
+            write(
+                painter,
+                QRectF(left + place * across, square.top(), across, down),
+                label,
+                colour,
+                0.75 * down,
+                bold=now,
+            )
         first = 0
         painter.setBrush(Qt.BrushStyle.NoBrush)
         for index, members in enumerate(self._step.classes if self._step else ()):
             painter.setPen(QPen(QColor(series_colour(index)), 2.5))
             size = len(members)
-            painter.drawRoundedRect(QRectF(left + first * across - 0.5, top + first * down - 0.5, size * across, size * down), 3, 3)
+            painter.drawRoundedRect(
+                QRectF(
+                    left + first * across - 0.5,
+                    top + first * down - 0.5,
+                    size * across,
+                    size * down,
+                ),
+                3,
+                3,
+            )
             first += size

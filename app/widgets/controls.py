@@ -15,8 +15,10 @@ from PySide6.QtWidgets import (
     QLayout,
     QListWidget,
     QMessageBox,
+    QPlainTextEdit,
     QProgressBar,
     QPushButton,
+    QSizePolicy,
     QWidget,
 )
 
@@ -78,6 +80,15 @@ def listing(name: str) -> QListWidget:
     return made
 
 
+def text_box(name: str) -> QPlainTextEdit:
+    box = QPlainTextEdit(readOnly=True, tabChangesFocus=True, undoRedoEnabled=False)
+    box.setProperty("role", "bare")
+    box.setAccessibleName(name)
+    box.setMinimumHeight(40)
+    box.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+    return box
+
+
 class Bar(QProgressBar):
     def __init__(self) -> None:
         super().__init__(textVisible=False, maximum=1000)
@@ -106,7 +117,9 @@ def holder(layout: QLayout) -> QFrame:
     return made
 
 
-def _box(direction: QBoxLayout.Direction, parts: Iterable[Part], margin: int, spacing: int) -> QBoxLayout:
+def _box(
+    direction: QBoxLayout.Direction, parts: Iterable[Part], margin: int, spacing: int
+) -> QBoxLayout:
     box = QBoxLayout(direction)
     box.setContentsMargins(margin, margin, margin, margin)
     box.setSpacing(spacing)
@@ -122,7 +135,9 @@ def _box(direction: QBoxLayout.Direction, parts: Iterable[Part], margin: int, sp
 
 
 def confirmed(parent: QWidget, question: str, action: str) -> bool:
-    box = QMessageBox(QMessageBox.Icon.Warning, "Lipwise", "", QMessageBox.StandardButton.Cancel, parent)
+    box = QMessageBox(
+        QMessageBox.Icon.Warning, "Lipwise", "", QMessageBox.StandardButton.Cancel, parent
+    )
     box.setTextFormat(Qt.TextFormat.PlainText)
     box.setText(question)
     agreed = box.addButton(action, QMessageBox.ButtonRole.DestructiveRole)

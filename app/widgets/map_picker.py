@@ -14,12 +14,16 @@ _NOTED = ("lee+lee", "woodward+disney", "hazen+hazen", "jeffers+jeffers")
 def map_title(name: str) -> str:
     if "+" in name:
         return name.title().replace("+", " + ")
-    return {"phonemes": "Phonemes"}.get(name, f"Bear {name}" if name[:2] in ("B1", "B2", "B3", "B4") else name)
+    return {"phonemes": "Phonemes"}.get(
+        name, f"Bear {name}" if name[:2] in ("B1", "B2", "B3", "B4") else name
+    )
 
 
 def refill_maps(target: QComboBox, own: Iterable[str], chosen: str, nothing: str = "") -> None:
     """With `nothing`, the first choice has that text and an empty name."""
-    pairings = (f"{consonants}+{vowels}" for consonants in consonant_maps() for vowels in vowel_maps())
+    pairings = (
+        f"{consonants}+{vowels}" for consonants in consonant_maps() for vowels in vowel_maps()
+    )
     names = dict.fromkeys([*own, "phonemes", *_NOTED, *pairings])
     choices = [(map_title(name), name) for name in names]
     refill(target, [(nothing, ""), *choices] if nothing else choices, chosen)

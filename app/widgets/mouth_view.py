@@ -32,5 +32,8 @@ class MouthView(Painted):
         if self._image:
             draw_picture(painter, area, self._image)
         elif self._lips is not None:
-            points = (self._lips - CENTRE) * area.width() / 56 + (area.center().x(), area.center().y())
+            points = (self._lips - CENTRE) * area.width() / 56 + (
+                area.center().x(),
+                area.center().y(),
+            )
             outline_lips(painter, points, colours().accent, 2)

@@ -53,9 +53,13 @@ def write(
 ) -> None:
     """One line. It shrinks by up to a third to fit, and is then cut short."""
     needed = QFontMetricsF(font(size, bold=bold)).horizontalAdvance(text)
-    painter.setFont(font(int(size * max(0.66, min(1, 0.97 * area.width() / max(needed, 1)))), bold=bold))
+    painter.setFont(
+        font(int(size * max(0.66, min(1, 0.97 * area.width() / max(needed, 1)))), bold=bold)
+    )
     painter.setPen(QColor(colour))
-    shown = QFontMetricsF(painter.font()).elidedText(text, Qt.TextElideMode.ElideRight, area.width() + 1)
+    shown = QFontMetricsF(painter.font()).elidedText(
+        text, Qt.TextElideMode.ElideRight, area.width() + 1
+    )
     painter.drawText(area, int(align | Qt.TextFlag.TextDontClip), shown)
 
 

@@ -33,8 +33,14 @@ def paint_visemes(
     """Each in its colour, under the phoneme that it stands for where there is room."""
     scale = area.width() / max(end - start, 1e-3)
     for viseme in visemes:
-        left, width = area.left() + (viseme.start - start) * scale, (viseme.end - viseme.start) * scale
-        box, colour = QRectF(left, area.top(), max(1, width - 1), area.height()), viseme_colour(viseme.label)
+        left, width = (
+            area.left() + (viseme.start - start) * scale,
+            (viseme.end - viseme.start) * scale,
+        )
+        box, colour = (
+            QRectF(left, area.top(), max(1, width - 1), area.height()),
+            viseme_colour(viseme.label),
+        )
         fill(painter, box, colour, 3)
         if width > 8 * len(viseme.phoneme):
             write(painter, box, viseme.phoneme, ink_on(colour), 0.55 * area.height())
@@ -50,7 +56,14 @@ class _Timeline(Painted):
     def paint(self, painter: QPainter, area: QRectF) -> None:
         fill(painter, area, colours().raised, 4)
         if not (self.settled or self.partial):
-            write(painter, area.adjusted(8, 0, 0, 0), "Lip shapes (visemes)", colours().quiet, 13, LEFT)
+            write(
+                painter,
+                area.adjusted(8, 0, 0, 0),
+                "Lip shapes (visemes)",
+                colours().quiet,
+                13,
+                LEFT,
+            )
         paint_visemes(painter, area, self.settled, self.now - _SPAN, self.now)
         painter.setOpacity(0.55)
         paint_visemes(painter, area, self.partial, self.now - _SPAN, self.now)

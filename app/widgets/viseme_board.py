@@ -26,7 +26,9 @@ def tiles_of(viseme_map: VisemeMap, model: Model, phonemes: tuple[str, ...]) -> 
     for label in (*viseme_map.visemes, GARBAGE):
         if members := tuple(p for p in phonemes if viseme_map.viseme_of(p) == label):
             pose = model.pose_of(members)
-            tiles.append(Tile(label, members, None if pose is None else to_image(model.portrait.draw(pose))))
+            tiles.append(
+                Tile(label, members, None if pose is None else to_image(model.portrait.draw(pose)))
+            )
     return tiles
 
 
@@ -42,7 +44,9 @@ class VisemeBoard(Painted):
 
     def show_map(self, viseme_map: VisemeMap, model: Model) -> None:
         tiles = tiles_of(viseme_map, model, model.gaussians.recorded_phonemes())
-        self.show_tiles(sorted(tiles, key=lambda tile: (tile.label == GARBAGE, -len(tile.phonemes))))
+        self.show_tiles(
+            sorted(tiles, key=lambda tile: (tile.label == GARBAGE, -len(tile.phonemes)))
+        )
 
     def boxes(self) -> list[QRectF]:
         """The grid in which the tiles come out largest."""
@@ -53,7 +57,10 @@ class VisemeBoard(Painted):
 
         columns = max(range(1, count + 1), key=side, default=1)
         rows = max(1, math.ceil(count / columns))
-        across, down = min(width / columns, 1.2 * height / rows), min(height / rows, 1.15 * width / columns)
+        across, down = (
+            min(width / columns, 1.2 * height / rows),
+            min(height / rows, 1.15 * width / columns),
+        )
         left, top = (width - across * columns) / 2, (height - down * rows) / 2
         corners = ((left + i % columns * across, top + i // columns * down) for i in range(count))
         return [QRectF(x + 4, y + 4, across - 8, down - 8) for x, y in corners]
@@ -63,9 +70,16 @@ class VisemeBoard(Painted):
         count = len(tile.phonemes)
         columns = min(max(count, 1), 4 if count <= 16 else 6)
         rows = max(1, math.ceil(count / columns))
-        across, down = box.width() / columns, box.height() * min(0.28, 0.46 / rows if rows < 3 else 0.8 / rows, 0.2 if rows > 2 else 1)
+        across, down = (
+            box.width() / columns,
+            box.height()
+            * min(0.28, 0.46 / rows if rows < 3 else 0.8 / rows, 0.2 if rows > 2 else 1),
+        )
         top = box.bottom() - rows * down
-        return [QRectF(box.left() + i % columns * across, top + i // columns * down, across, down) for i in range(count)]
+        return [
+            QRectF(box.left() + i % columns * across, top + i // columns * down, across, down)
+            for i in range(count)
+        ]
 
     def paint(self, painter: QPainter, area: QRectF) -> None:
         for tile, box in zip(self.tiles, self.boxes(), strict=True):
@@ -75,7 +89,13 @@ class VisemeBoard(Painted):
             picture.setBottom(chips[0].top() if chips else box.bottom())
             if tile.label == GARBAGE or not chips:
                 name = "Left over" if tile.label == GARBAGE else "New viseme"
-                write(painter, picture, name, ink_on(colour) if chips else colours().quiet, box.width() / 7)
+                write(
+                    painter,
+                    picture,
+                    name,
+                    ink_on(colour) if chips else colours().quiet,
+                    box.width() / 7,
+                )
             elif tile.mouth:
                 draw_picture(painter, picture, tile.mouth, 6)
             for phoneme, chip in zip(tile.phonemes, chips, strict=True):

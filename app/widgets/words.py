@@ -49,7 +49,10 @@ def paint_words(
     size = largest
     while True:
         metrics = QFontMetricsF(font(size, bold=bold))
-        space, advances = metrics.horizontalAdvance(" "), [metrics.horizontalAdvance(w.word) for w in words]
+        space, advances = (
+            metrics.horizontalAdvance(" "),
+            [metrics.horizontalAdvance(w.word) for w in words],
+        )
         lines: list[list[int]] = [[]]
         widths = [-space]
         for index, advance in enumerate(advances):
@@ -58,7 +61,9 @@ def paint_words(
                 widths.append(-space)
             lines[-1].append(index)
             widths[-1] += space + advance
-        if size <= 9 or (len(lines) * metrics.height() <= area.height() and max(widths) <= area.width()):
+        if size <= 9 or (
+            len(lines) * metrics.height() <= area.height() and max(widths) <= area.width()
+        ):
             break
         size *= 0.92
     painter.setFont(font(size, bold=bold))
@@ -80,7 +85,9 @@ def paint_words(
 
 
 class Words(Painted):
-    def __init__(self, text: str = "", tone: Tone = "text", *, share: float = 0.62, bold: bool = True) -> None:
+    def __init__(
+        self, text: str = "", tone: Tone = "text", *, share: float = 0.62, bold: bool = True
+    ) -> None:
         """The type is at most `share` of the height."""
         super().__init__(least_height=24)
         self.words, self._share, self._bold = toned(text, tone), share, bold

@@ -20,13 +20,20 @@ class Mixtures:
         """Split each emission's Gaussian in two, and refit to its aligned `moments` by EM."""
         single = Gaussians.estimate(pool(sequence, emissions, n_emissions))
         nudge = _NUDGE * np.sqrt(single.variances)
-        weights = np.array([Gaussians(single.means + n, single.variances).weights for n in (nudge, -nudge)])
+        weights = np.array(
+            [Gaussians(single.means + n, single.variances).weights for n in (nudge, -nudge)]
+        )
         for _ in range(_PASSES):
             scores = np.einsum("cti,ti->ct", weights[:, emissions], sequence)
             shares = np.exp(scores - np.logaddexp(*scores))
-            statistics = np.array([pool(sequence * s[:, None], emissions, n_emissions) for s in shares])
+            statistics = np.array(
+                [pool(sequence * s[:, None], emissions, n_emissions) for s in shares]
+            )
             weights = np.array(
-                [Gaussians.estimate(s, prior=single, mean_weight=1, variance_weight=20).weights for s in statistics]
+                [
+                    Gaussians.estimate(s, prior=single, mean_weight=1, variance_weight=20).weights
+                    for s in statistics
+                ]
             )
             counts = statistics[..., 0] + 1
             weights[..., 0] += np.log(counts / counts.sum(0))

@@ -41,7 +41,9 @@ class Network:
         keep = np.ones((len(hidden), len(self.biases[0])), np.float32)
         for layer, dilation in enumerate(self.dilations):
             taps = hidden @ self.weights[layer]
-            hidden, _ = _activate(taps, self.biases[layer], stride * dilation, keep, hidden, layer > 0)
+            hidden, _ = _activate(
+                taps, self.biases[layer], stride * dilation, keep, hidden, layer > 0
+            )
         logits = hidden[reach:-reach] @ self.weights[-1] + self.biases[-1]
         logits -= logits.max(1, keepdims=True)
         return np.asarray(logits - np.log(np.exp(logits).sum(1, keepdims=True)))

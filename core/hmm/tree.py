@@ -54,4 +54,6 @@ def _variances(statistics: Floats) -> Floats:
 
 def _fit(statistics: Floats, floor: Floats) -> Floats:
     """The log likelihood of some frames under their own Gaussian, but for a constant."""
-    return np.asarray(-statistics[..., 0] * np.log(np.maximum(_variances(statistics), floor)).sum(-1) / 2)
+    return np.asarray(
+        -statistics[..., 0] * np.log(np.maximum(_variances(statistics), floor)).sum(-1) / 2
+    )

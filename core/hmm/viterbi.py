@@ -38,7 +38,9 @@ class Viterbi:
     def push(self, scores: Floats) -> None:
         """Advance by `(frames, len(graph.emissions))` log likelihoods."""
         if scores.ndim != 2 or scores.shape[1] != len(self.graph.emissions):
-            raise ValueError(f"got scores {scores.shape}, expected {len(self.graph.emissions)} wide")
+            raise ValueError(
+                f"got scores {scores.shape}, expected {len(self.graph.emissions)} wide"
+            )
         scores = np.ascontiguousarray(scores, np.float32)
         self._offset += _advance(
             *self.graph.arrays, scores, self._log_probs, self._back, self.n_frames

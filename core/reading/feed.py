@@ -17,6 +17,7 @@ from lipwise.core.reading.utterance import Partial, Utterance
 from lipwise.core.units import Floats, Pixels, Seconds
 from lipwise.core.vision.camera import Source
 from lipwise.core.vision.guidance import Guidance, guidance
+from lipwise.core.vision.likeness import likeness
 from lipwise.core.vision.take import Mouth, Take
 from lipwise.core.vision.tracker import Tracker
 from lipwise.core.vision.video import Frame
@@ -41,17 +42,19 @@ class Sight:
     truth: tuple[str, ...] | None = None  # in a replay
     fault: str = ""
     frame_rate: float = 0.0
+    likeness: Floats | None = None
 
 
 class Feed:
     """Calls `deliver` from its own thread. The newest picture waits in `picture`, and no other.
 
-    `reader` and `holding` may be set from any thread.
+    `reader`, `holding` and `comparing` may be set from any thread.
     """
 
     def __init__(self, deliver: Callable[[Sight], None], fail: Callable[[Exception], None]) -> None:
         self.reader: Reader | None = None
-        self.holding = False
+        self.holding = False  # on to one face, whoever else comes
+        self.comparing = False  # faces, so each sight needs its likeness
         self.picture: tuple[Pixels, Sight] | None = None
         self.dropped = 0
         self._deliver, self._fail = deliver, fail
@@ -136,7 +139,9 @@ class Feed:
                     self.picture = item.image, sight
                 self._deliver(sight)
 
-    def _see(self, item: Frame | Replayed | str, mouths: deque[Mouth], times: deque[Seconds]) -> Sight:
+    def _see(
+        self, item: Frame | Replayed | str, mouths: deque[Mouth], times: deque[Seconds]
+    ) -> Sight:
         reader, now = self.reader, time.perf_counter()
         if isinstance(item, str):
             times.clear()
@@ -145,7 +150,7 @@ class Feed:
             return Sight(now, utterance=ended, take=_take_of(ended, mouths), fault=item)
         times.append(item.time)
         rate = (len(times) - 1) / max(times[-1] - times[0], 1e-3) if len(times) > 5 else 0.0
-        mouth, advice, truth = None, Guidance(), None
+        mouth, advice, truth, looks = None, Guidance(), None, None
         if isinstance(item, Replayed):
             parameters, truth = item.parameters, item.truth
         else:
@@ -153,6 +158,7 @@ class Feed:
             self._tracker.holding = self.holding
             mouth = self._tracker.track(item.image, item.time)
             advice = guidance(item.image, mouth, rate)
+            looks = likeness(item.image, mouth.landmarks) if mouth and self.comparing else None
             parameters = reader.parameters_of(mouth) if reader else None
         if mouth and reader:
             mouths.append(mouth)
@@ -161,7 +167,9 @@ class Feed:
         ended = reader.push(item.time, parameters) if reader else None
         partial = reader.partial() if reader else Partial()
         take = _take_of(ended, mouths)
-        return Sight(item.time, mouth, parameters, advice, partial, ended, take, truth, "", rate)
+        return Sight(
+            item.time, mouth, parameters, advice, partial, ended, take, truth, "", rate, looks
+        )
 
 
 def _take_of(utterance: Utterance | None, mouths: deque[Mouth]) -> Take | None:

@@ -41,7 +41,9 @@ class Fold:
     @classmethod
     def of(cls, alignment: Alignment, held_out: Sequence[int]) -> "Fold":
         model = alignment.without(held_out)
-        return cls(held_out, model, [moments(alignment.rows[i] @ model.transform) for i in held_out])
+        return cls(
+            held_out, model, [moments(alignment.rows[i] @ model.transform) for i in held_out]
+        )
 
     def decode(self, gaussians: Gaussians, graph: WordGraph) -> list[Path | None]:
         weights = (SCALE * gaussians.weights).astype(np.float32)
@@ -94,7 +96,9 @@ def phoneme_confusions(alignment: Alignment, folds: Sequence[Fold]) -> Confusion
     graph = unit_graph(alignment.model, phoneme_map())
     counts = np.zeros((len(LABELS), len(LABELS)), np.int64)
     for fold in folds:
-        for index, path in zip(fold.held_out, fold.decode(fold.model.phonemes(), graph), strict=True):
+        for index, path in zip(
+            fold.held_out, fold.decode(fold.model.phonemes(), graph), strict=True
+        ):
             if path is None:
                 continue
             recognised = phoneme_indices(graph.emissions(path), units)

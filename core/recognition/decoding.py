@@ -58,7 +58,9 @@ class Decoding:
             # The words either side reach into the span, and are no rivals.
             peaks[[near.word for near in self.spans[max(0, index - 1) : index + 2]]] = 0
             rivals = [
-                Rival(word, min(float(peaks[word]), 1 - own), span.start + int(within[word].argmax()))
+                Rival(
+                    word, min(float(peaks[word]), 1 - own), span.start + int(within[word].argmax())
+                )
                 for word in np.argsort(-peaks, kind="stable")[:_RIVALS].tolist()
                 if min(peaks[word], 1 - own) >= _LEAST_RIVAL
             ]

@@ -32,7 +32,9 @@ class Ensemble:
     def score(self, frames: Floats, speech: Bools, gaussian_scores: Floats) -> Floats:
         """Scaled likelihoods for every state, with some of the Gaussians' opinion mixed in."""
         inputs = centred(frames[:, self.columns], speech) * self.gains
-        log_posteriors = np.mean([n.log_posteriors(inputs, stride=STRIDE) for n in self.networks], 0)
+        log_posteriors = np.mean(
+            [n.log_posteriors(inputs, stride=STRIDE) for n in self.networks], 0
+        )
         own = log_posteriors - self.log_priors
         pooled = np.exp(np.maximum(log_posteriors, -60)) @ self.kin
         plain = np.log(pooled / (np.exp(self.log_priors) @ self.kin))

@@ -50,13 +50,17 @@ class Recogniser:
 
     def quick_scores(self, frames: Floats) -> Floats:
         """The Gaussians' scores for the graph. Each needs only LOOKAHEAD frames either side."""
-        return graph_scores(self.graph, self._in_context(frames), self.model.calibration.filler_cost)
+        return graph_scores(
+            self.graph, self._in_context(frames), self.model.calibration.filler_cost
+        )
+
+    def scores(self, frames: Floats, speech: Bools) -> Floats:
+        """With the speaker's best model. `speech` marks roughly which frames are speech."""
+        scores, refinement = self._in_context(frames), self.model.refinement
+        return refinement.ensemble.score(frames, speech, scores) if refinement else scores
 
     def decode(self, frames: Floats, speech: Bools) -> Decoding | None:
-        """With the speaker's best model. `speech` marks roughly which frames are speech."""
-        scores = self._in_context(frames)
-        if self.model.refinement:
-            scores = self.model.refinement.ensemble.score(frames, speech, scores)
+        scores = self.scores(frames, speech)
         return decode(self.graph, scores, filler_cost=self.calibration.filler_cost)
 
     def plain_scores(self, frames: Floats, viseme_map: VisemeMap) -> Floats:

@@ -52,7 +52,9 @@ class Recipe:
             design=Design(
                 width=16 * round(sized(4, 5, 9, 12)), decay=sized(0.6, 0.6, 0.2, 0.15), dropout=0.1
             ),
-            variation=Variation(offset=sized(0.8, 0.7, 0.35, 0.25), noise=sized(0.4, 0.3, 0.1, 0.05)),
+            variation=Variation(
+                offset=sized(0.8, 0.7, 0.35, 0.25), noise=sized(0.4, 0.3, 0.1, 0.05)
+            ),
         )
 
 
@@ -115,7 +117,9 @@ def train_ensemble(
 
     def ensemble(members: Sequence[tuple[Network, Floats]]) -> Ensemble:
         networks, log_priors = zip(*members, strict=True)
-        return Ensemble(networks, np.mean(log_priors, 0), columns, gains, kin, recipe.gaussian_weight)
+        return Ensemble(
+            networks, np.mean(log_priors, 0), columns, gains, kin, recipe.gaussian_weight
+        )
 
     blind, finished = zip(*in_parallel(train, range(len(folds))), strict=True)
     return ensemble(finished), [ensemble([member]) for member in blind]

@@ -23,6 +23,7 @@ _BLOCK = 40  # steps that share an offset and a gain
 class Variation:
     batch: int = 384
     splice: float = 0.7  # the chance that a word comes from another take
+    altered: float = 0.7  # and that it comes from any copy but the true one
     hold: float = 0.02  # the chance that the lips freeze after a word
     pace: float = 0.1
     offset: float = 0.5
@@ -55,7 +56,12 @@ class Splicer:
         for take in takes:
             spans, words = alignment.spans[take], alignment.examples[take].transcript
             first, last = max(0, spans[0].start - _EDGE), len(alignment.states[take])
-            cuts = [first, *(s.start for s in spans), spans[-1].end, min(last, spans[-1].end + _EDGE)]
+            cuts = [
+                first,
+                *(s.start for s in spans),
+                spans[-1].end,
+                min(last, spans[-1].end + _EDGE),
+            ]
             # Rare words are drawn more often than they were said.
             odds = [1.0, *(counts[word] ** -variation.balance for word in words), 0.0]
             places = [*range(len(words) + 1), -1]
@@ -108,7 +114,8 @@ class Splicer:
         places = self._starts[pieces[piece]] + np.minimum(elapsed, spoken[piece]) * rates[piece]
         places = np.minimum(places, self._length - 1)
         states = np.where(elapsed > spoken[piece], STILL, self._states[places.astype(int)])
-        copy = rng.integers(self._n_copies, size=len(pieces))[runs[piece]]
+        altered = rng.random(len(pieces)) < variation.altered
+        copy = (altered * rng.integers(self._n_copies, size=len(pieces)))[runs[piece]]
         frames = interpolate(self._frames, places + copy * self._length)
 
         blocks = np.arange(len(frames)) // _BLOCK

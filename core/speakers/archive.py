@@ -47,7 +47,9 @@ def read_arrays(data: bytes, *, limit: int) -> dict[str, Any]:
 
 def is_plain(archive: zipfile.ZipFile) -> bool:
     """Other methods of compression are unpacked without regard to the stated size."""
-    return all(m.compress_type in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) for m in archive.infolist())
+    return all(
+        m.compress_type in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) for m in archive.infolist()
+    )
 
 
 def pack(record: object, version: int) -> bytes:

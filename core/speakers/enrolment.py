@@ -63,7 +63,9 @@ class Trained:
     folds: Sequence[Fold]
 
 
-def train(recordings: Sequence[Recording], vocabulary: Vocabulary, report: Report = ignore) -> Trained:
+def train(
+    recordings: Sequence[Recording], vocabulary: Vocabulary, report: Report = ignore
+) -> Trained:
     """The lip model, phoneme HMMs, confusions, Bear maps and a cross-validated estimate."""
     check_count(len(recordings), vocabulary)
     report(Progress("Learning the lips", 0.0))
@@ -123,7 +125,7 @@ def refine(trained: Trained, report: Report = ignore) -> Model:
     def copies(index: int) -> list[Track]:
         report(Progress("Refining", 0.05 * index / len(trained.recordings)))
         rng, take = np.random.default_rng(index), trained.recordings[index].take
-        copies = (altered(take, rng, compressed=n % 2 == 1) for n in range(recipe.copies))
+        copies = (altered(take, rng, compressed=n % 3 == 1) for n in range(recipe.copies))
         return list(map(model.lips.project, copies))
 
     tracks = list(in_parallel(copies, range(len(trained.recordings))))

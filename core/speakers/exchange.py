@@ -1,7 +1,9 @@
 """A speaker as one file: a zip of their profile, takes and maps. The model is made anew."""
 
+import contextlib
 import re
 import zipfile
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
@@ -36,6 +38,11 @@ def export_speaker(speaker: Speaker, path: Path) -> None:
                 archive.writestr(name, speaker.folder.read(name) or b"")
 
 
+def exported_name(path: Path) -> str:
+    with _opened(path) as archive:
+        return Profile.from_bytes(archive.read(PROFILE), path).name
+
+
 def import_speaker(
     store: Store,
     path: Path,
@@ -45,35 +52,46 @@ def import_speaker(
     report: Report = ignore,
 ) -> Speaker:
     """Every member is parsed and written afresh, under a name that Lipwise chooses."""
+    with _opened(path) as archive:
+        profile, files = Profile.from_bytes(archive.read(PROFILE), path), archive.namelist()
+        name = store.check_free(name or profile.name, replace=overwrite, remedy=", or replace them")
+        with store.creating(replace(profile, name=name), replace=overwrite) as speaker:
+            unpacked = 0
+            for done, file in enumerate(files):
+                report(Progress("Importing", done / len(files)))
+                if not (member := _MEMBER.fullmatch(file)):
+                    raise ValueError(f"it holds {file[:60]!r}")
+                if member[1]:
+                    recording = Recording.from_bytes(member[1], archive.read(file))
+                    if (unpacked := unpacked + recording.take.patches.nbytes) > MAX_IMPORT_BYTES:
+                        raise _too_large(path)
+                    speaker.add(recording)
+                elif file != PROFILE:
+                    data = parsed_json(archive.read(file))
+                    speaker.save_map(VisemeMap.from_json(data, origin=str(path)))
+            return speaker
+
+
+@contextlib.contextmanager
+def _opened(path: Path) -> Iterator[zipfile.ZipFile]:
     if not path.is_file():
         raise InputError(f"{path}: no such file. Check the name and the folder.")
-    too_large = InputError(
-        f"{path}: over the limit of {MAX_TAKES:,} takes or {MAX_IMPORT_BYTES // 10**9} GB. "
-        "Export a smaller speaker."
-    )
     try:
         with zipfile.ZipFile(path) as archive:
             sizes = [member.file_size for member in archive.infolist()]
             if len(sizes) > MAX_TAKES + MAX_MAPS + 1 or sum(sizes) > MAX_IMPORT_BYTES:
-                raise too_large
+                raise _too_large(path)
             if max(sizes, default=0) > MAX_TAKE_BYTES or not is_plain(archive):
-                raise too_large
-            profile = Profile.from_bytes(archive.read(PROFILE), path)
-            name = store.check_free(name or profile.name, replace=overwrite, remedy=", or replace")
-            with store.creating(replace(profile, name=name), replace=overwrite) as speaker:
-                unpacked = 0
-                for done, file in enumerate(archive.namelist()):
-                    report(Progress("Importing", done / len(sizes)))
-                    if not (member := _MEMBER.fullmatch(file)):
-                        raise ValueError(f"it holds {file[:60]!r}")
-                    if member[1]:
-                        recording = Recording.from_bytes(member[1], archive.read(file))
-                        if (unpacked := unpacked + recording.take.patches.nbytes) > MAX_IMPORT_BYTES:
-                            raise too_large
-                        speaker.add(recording)
-                    elif file != PROFILE:
-                        data = parsed_json(archive.read(file))
-                        speaker.save_map(VisemeMap.from_json(data, origin=str(path)))
-                return speaker
+                raise _too_large(path)
+            yield archive
     except (*ZIP_FAULTS, KeyError) as error:
-        raise InputError(f"{path}: not a whole Lipwise speaker ({error}). Export it again.") from None
+        raise InputError(
+            f"{path}: not a whole Lipwise speaker ({error}). Export it again."
+        ) from None
+
+
+def _too_large(path: Path) -> InputError:
+    return InputError(
+        f"{path}: over the limit of {MAX_TAKES:,} takes, {MAX_TAKE_BYTES // 10**6} MB a take or "
+        f"{MAX_IMPORT_BYTES // 10**9} GB in all. Export a smaller speaker."
+    )

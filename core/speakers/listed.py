@@ -16,7 +16,9 @@ from lipwise.core.tables import ListedVideo, read_video_list
 from lipwise.core.vision.tracking import each_video, take_of
 
 
-def transcripts_of(path: Path, rows: Sequence[ListedVideo], vocabulary: Vocabulary, *, testing: bool = False) -> list[Transcript]:
+def transcripts_of(
+    path: Path, rows: Sequence[ListedVideo], vocabulary: Vocabulary, *, testing: bool = False
+) -> list[Transcript]:
     """Each row's words. For `testing`, a video may say any amount, or nothing."""
     transcripts = []
     for row in rows:

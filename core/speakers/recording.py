@@ -49,7 +49,9 @@ class Recording:
         return self.id.partition("-")[2]
 
     def tracked(self, lips: LipModel) -> TrackedTake:
-        return TrackedTake(self.transcript, lips.project(self.take), measures_of(self.take.landmarks))
+        return TrackedTake(
+            self.transcript, lips.project(self.take), measures_of(self.take.landmarks)
+        )
 
     def to_bytes(self) -> bytes:
         about = json.dumps({"words": self.transcript, "sitting": self.sitting})
@@ -82,7 +84,9 @@ class Recording:
         with np.errstate(all="ignore"):
             return bool(
                 count
-                and all(array.dtype == kind and array.shape == shape for array, kind, shape in layout)
+                and all(
+                    array.dtype == kind and array.shape == shape for array, kind, shape in layout
+                )
                 and all(np.isfinite(array).all() for array in (take.times, take.placements))
                 and (np.diff(take.times) > 0).all()
                 and take.duration <= MAX_TAKE

@@ -179,7 +179,9 @@ class DemoSpeaker(Speaker):
         tracks = unpack(self.bundle.read(TRACKS), DemoTracks, MODEL_VERSION)
         if tracks is None:
             raise InputError(f"{self.bundle.path} is damaged. Install Lipwise again.")
-        return DemoTracks(*(tuple(map(_widened, takes)) for takes in (tracks.trained, tracks.unseen)))
+        return DemoTracks(
+            *(tuple(map(_widened, takes)) for takes in (tracks.trained, tracks.unseen))
+        )
 
     def stored_model(self) -> Model:
         model = unpack(self.bundle.read(MODEL), Model, MODEL_VERSION)

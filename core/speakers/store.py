@@ -147,7 +147,10 @@ class Store:
         for path in paths:
             path.rename(path.with_name(f".old-{path.name}"))
         for path in self._speakers.glob(".*-*/"):
-            if path.name.startswith(".old") or time.time() - path.stat().st_mtime > _ABANDONED_SECONDS:
+            if (
+                path.name.startswith(".old")
+                or time.time() - path.stat().st_mtime > _ABANDONED_SECONDS
+            ):
                 shutil.rmtree(path)
 
 

@@ -17,7 +17,9 @@ class Summary:
 
     def describe(self) -> str:
         rate = self.word_error_rate
-        figure = "no estimate yet" if rate is None else f"about {max(0, 1 - rate):.0%} of words right"
+        figure = (
+            "no estimate yet" if rate is None else f"about {max(0, 1 - rate):.0%} of words right"
+        )
         return self.fault or f"{self.takes} takes, {self.vocabulary}, {figure}"
 
 

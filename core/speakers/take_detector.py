@@ -21,7 +21,7 @@ _WINDOW: Seconds = 0.21
 # The lips move when their height or width varies by this many face widths within the window,
 # or by this many times what it does at rest.
 _LEAST_SWING, _OVER_NOISE = 0.017, 3.5
-_MOST_SWING = 0.05
+_MOST_SWING = 0.035
 _AROUND: Seconds = 0.6
 _SURELY_OVER: Seconds = 0.7
 _PATIENCE: Seconds = 10.0
@@ -126,7 +126,7 @@ class TakeDetector:
             self._recent.popleft()
         swing = float(np.ptp([sizes for _, sizes in self._recent], axis=0).max())
         self._swings.append(swing)
-        noise = sorted(self._swings)[len(self._swings) // 7]
+        noise = sorted(self._swings)[len(self._swings) // 10]
         return swing > min(max(_LEAST_SWING, _OVER_NOISE * noise), _MOST_SWING)
 
     def _expected(self, n_words: int | None = None) -> Seconds:

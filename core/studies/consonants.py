@@ -34,7 +34,9 @@ _RIDGE = 0.02
 
 @cache
 def paper() -> dict[str, Any]:
-    return tomllib.loads((files("lipwise.resources") / "studies/consonants.toml").read_text("utf-8"))
+    return tomllib.loads(
+        (files("lipwise.resources") / "studies/consonants.toml").read_text("utf-8")
+    )
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,7 +84,9 @@ class ConsonantStudy:
 
     def as_map(self) -> VisemeMap:
         """The clusters, with Lee's vowels."""
-        return VisemeMap.from_classes("75% clusters", [*self.clusters(), *vowel_maps()["lee"].classes])
+        return VisemeMap.from_classes(
+            "75% clusters", [*self.clusters(), *vowel_maps()["lee"].classes]
+        )
 
     def table(self) -> tuple[list[str], list[list[str]]]:
         """The paper's Tables 2 and 3, with the speaker's rows above theirs."""
@@ -97,7 +101,9 @@ class ConsonantStudy:
         for who, correct in paper()["correct"].items():
             rows.append((f"Paper, {who[0].lower()}{who[1:]}", correct, paper()["entropy"][who]))
         header = ["", *(f"{unit}: {what}" for what in ("correct", "bits") for unit in UNITS)]
-        return header, [[who, *map("{:.0%}".format, a), *map("{:.2f}".format, b)] for who, a, b in rows]
+        return header, [
+            [who, *map("{:.0%}".format, a), *map("{:.2f}".format, b)] for who, a, b in rows
+        ]
 
 
 def identification_entropy(rates: Floats) -> Floats:
@@ -105,7 +111,9 @@ def identification_entropy(rates: Floats) -> Floats:
     return np.asarray(-(rates * np.log2(np.where(rates > 0, rates, 1))).sum(1))
 
 
-def study_consonants(speaker: str, takes: Sequence[TrackedTake], report: Report = ignore) -> ConsonantStudy:
+def study_consonants(
+    speaker: str, takes: Sequence[TrackedTake], report: Report = ignore
+) -> ConsonantStudy:
     samples, labels, take_of = _samples(takes, report)
     totals = {c: int((labels == LABELS.index(c)).sum()) for c in CONSONANTS}
     consonants = tuple(c for c in CONSONANTS if totals[c] >= LEAST_SAMPLES)
@@ -113,7 +121,9 @@ def study_consonants(speaker: str, takes: Sequence[TrackedTake], report: Report 
         raise InputError(
             f"{speaker!r} has fewer than two consonants with {LEAST_SAMPLES} samples. Record more."
         )
-    truth = np.array([consonants.index(LABELS[i]) if LABELS[i] in consonants else -1 for i in labels])
+    truth = np.array(
+        [consonants.index(LABELS[i]) if LABELS[i] in consonants else -1 for i in labels]
+    )
     samples, folds, truth = samples[truth >= 0], take_of[truth >= 0] % _FOLDS, truth[truth >= 0]
 
     def machine(fold: int) -> tuple[Ints, tuple[int, ...]]:
@@ -145,13 +155,16 @@ def _samples(takes: Sequence[TrackedTake], report: Report) -> tuple[Floats, Ints
     examples = examples_of([take.transcript for take in takes], [take.track for take in takes])
     kept = [i for i, example in enumerate(examples) if example.is_long_enough()]
     alignment = align(
-        [examples[i] for i in kept], report=lambda step: report(Progress(step.stage, step.fraction / 2))
+        [examples[i] for i in kept],
+        report=lambda step: report(Progress(step.stage, step.fraction / 2)),
     )
     found = []
     for index, states in zip(kept, alignment.states, strict=True):
         labels, middles = phoneme_middles(states, alignment.model.units)
         measures = Track(takes[index].track.times, takes[index].measures)
-        found.append((measures.at(examples[index].times[middles]), labels, np.full(len(labels), index)))
+        found.append(
+            (measures.at(examples[index].times[middles]), labels, np.full(len(labels), index))
+        )
     samples, labels, indices = map(np.concatenate, zip(*found, strict=True))
     return samples.astype(np.float64), labels, indices
 

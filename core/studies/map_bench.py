@@ -73,7 +73,9 @@ def bench_folds(
     """The ten folds. With `own_start`, that map's HMMs are trained from a flat start instead."""
     usable = examples_of([t.transcript for t in takes], [t.track for t in takes]) if takes else []
     examples = [example for example in usable if example.is_long_enough()]
-    testable = [i for i, e in enumerate(examples) if vocabulary.grammar.accepts(spellings(e.transcript))]
+    testable = [
+        i for i, e in enumerate(examples) if vocabulary.grammar.accepts(spellings(e.transcript))
+    ]
     if len(testable) < _LEAST_TAKES:
         raise InputError(
             f"Only {len(testable)} takes are sentences of the vocabulary {vocabulary.name!r}. "
@@ -88,7 +90,9 @@ def bench_folds(
         confusions = phoneme_confusions(alignment, [Fold.of(alignment, fold) for fold in inner])
         model, tested = alignment.model, [examples[i] for i in held_out]
         fold = Fold(held_out, model, [moments(model.features(e.frames)) for e in tested])
-        return BenchFold(tested, fold, vocabulary_graph(vocabulary, model.units), bear_maps(confusions))
+        return BenchFold(
+            tested, fold, vocabulary_graph(vocabulary, model.units), bear_maps(confusions)
+        )
 
     return in_parallel(prepare, folds_of([examples[i].transcript for i in testable]))
 

@@ -115,7 +115,10 @@ def kept_study(speaker: Speaker, model: Model) -> MapStudy | None:
 def run_study(speaker: Speaker, model: Model, report: Report = ignore) -> MapStudy:
     """Every map on the same folds. The study so far is reported after each fold, and then kept."""
     report(Progress("Comparing maps", 0.0))
-    key, fixed = _key(speaker, model), [*all_pairings(), phoneme_map(), *speaker.own_maps().values()]
+    key, fixed = (
+        _key(speaker, model),
+        [*all_pairings(), phoneme_map(), *speaker.own_maps().values()],
+    )
     names = (*(each.name for each in fixed), *BEAR_NAMES)
     errors, compression = [], []
     right, recognised = Counter[tuple[str, str]](), Counter[tuple[str, str]]()
@@ -131,7 +134,9 @@ def run_study(speaker: Speaker, model: Model, report: Report = ignore) -> MapStu
             VisemePrecision(name, model.maps[name].visemes[label], right[name, label], count)
             for (name, label), count in recognised.items()
         )
-        study = MapStudy(speaker.name, key, names, np.mean(compression, 0), np.array(errors), precisions)
+        study = MapStudy(
+            speaker.name, key, names, np.mean(compression, 0), np.array(errors), precisions
+        )
         report(Progress("Comparing maps", len(errors) / FOLDS, study))
     speaker.folder.write(_FILE, pack(study, MODEL_VERSION))
     return study

@@ -12,7 +12,9 @@ from lipwise.core.recognition.tracked_take import TrackedTake
 from lipwise.core.visemes.homophenes import phrase_groups, word_groups
 from lipwise.core.visemes.viseme_map import VisemeMap
 
-MAX_LANES = 6
+USUAL_LANES = ("phonemes", "B2-pruned", "B2", "B3", "lee+lee", "woodward+disney")
+CROWD_LANES = ("B2", "B3", "lee+lee", "woodward+disney")
+MAX_LANES = len(USUAL_LANES)
 _CANDIDATES = 200
 
 
@@ -24,7 +26,10 @@ def telling_sentences(
     candidates = list(dict.fromkeys(vocabulary.grammar.sample(rng) for _ in range(_CANDIDATES)))
     has_slots = any(len(slot) > 1 for pattern in vocabulary.patterns for slot in pattern)
     by_word = has_slots or vocabulary.free_order
-    groups = [word_groups(vocabulary.lexicon, m) if by_word else phrase_groups(vocabulary, m) for m in maps]
+    groups = [
+        word_groups(vocabulary.lexicon, m) if by_word else phrase_groups(vocabulary, m)
+        for m in maps
+    ]
     tied = [{member for group in found for member in group} for found in groups]
 
     def disagreement(sentence: tuple[str, ...]) -> float:

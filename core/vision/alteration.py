@@ -13,7 +13,9 @@ _SHADES = np.array([_X, _Y, _X * _X], np.float32)
 _FRAME_RATES = (15, 20, 60, 60, 60)
 _BLOCK = 8
 _DCT = cv2.dct(np.eye(_BLOCK, dtype=np.float32), flags=cv2.DCT_ROWS).T
-_DOWN, _ACROSS = (np.kron(np.eye(side // _BLOCK, dtype=np.float32), _DCT) for side in (HEIGHT, WIDTH))
+_DOWN, _ACROSS = (
+    np.kron(np.eye(side // _BLOCK, dtype=np.float32), _DCT) for side in (HEIGHT, WIDTH)
+)
 
 
 def altered(take: Take, rng: np.random.Generator, *, compressed: bool) -> Take:
@@ -35,7 +37,9 @@ def altered(take: Take, rng: np.random.Generator, *, compressed: bool) -> Take:
     patches = take.patches.copy()
     patches[:, :HEIGHT] = pictures.clip(0, 255)
     placements = take.placements @ np.linalg.inv(np.vstack([move, [0, 0, 1]]))
-    return Take(take.times, _mistracked(take, severity, rng), placements.astype(np.float32), patches)
+    return Take(
+        take.times, _mistracked(take, severity, rng), placements.astype(np.float32), patches
+    )
 
 
 def _through_codec(pictures: Floats, step: float, shift: list[int]) -> Floats:

@@ -37,7 +37,9 @@ class FaceMesh:
         found = self._detector.process(picture).detections or []
         boxes = [face.location_data.relative_bounding_box for face in found]
         return [
-            Square((b.xmin + b.width / 2) * width, (b.ymin + b.height / 2) * height, b.width * width)
+            Square(
+                (b.xmin + b.width / 2) * width, (b.ymin + b.height / 2) * height, b.width * width
+            )
             for b in boxes
         ]
 

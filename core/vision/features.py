@@ -40,7 +40,9 @@ def interpolate(rows: Floats, places: Floats) -> Floats:
     """Rows at fractional indices."""
     before = places.astype(np.intp)
     low, high = rows[before], rows[np.minimum(before + 1, len(rows) - 1)]
-    return np.asarray(low + (places - before).astype(np.float32)[:, None] * (high - low), np.float32)
+    return np.asarray(
+        low + (places - before).astype(np.float32)[:, None] * (high - low), np.float32
+    )
 
 
 def splice(frames: Floats, offsets: range) -> Floats:

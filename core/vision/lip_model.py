@@ -91,7 +91,11 @@ class LipModel:
 
     def project(self, take: Take) -> Track:
         shape, appearance, crop = _streams(take, self._both_halves)
-        rows = self.shape.project(shape), self.appearance.project(appearance), self.crop.project(crop)
+        rows = (
+            self.shape.project(shape),
+            self.appearance.project(appearance),
+            self.crop.project(crop),
+        )
         return Track(take.times, np.concatenate(rows, axis=1))
 
 

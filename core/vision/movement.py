@@ -25,7 +25,9 @@ def moving_frames(takes: Sequence[Floats]) -> list[Bools]:
     hmm.startprob_ = np.array([0.5, 0.5])
     hmm.transmat_ = np.array([[0.99, 0.01], [0.01, 0.99]])
     # Each take has some speech, however much stillness surrounds it.
-    hmm.means_ = np.array([np.percentile(fitted, 15), np.median([s.max() for s in speeds])])[:, None]
+    hmm.means_ = np.array([np.percentile(fitted, 15), np.median([s.max() for s in speeds])])[
+        :, None
+    ]
     hmm.covars_ = np.full((2, 1), fitted.var() / 4 + 1e-3)
     hmm.fit(fitted, [len(speed) for speed in speeds[:_FITTED_TAKES]])
     states = hmm.predict(np.concatenate(speeds), [len(speed) for speed in speeds])

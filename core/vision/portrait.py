@@ -71,7 +71,9 @@ def _with_constant(parameters: Floats) -> Floats:
 
 
 def _warp(picture: Pixels, triangles: Ints, source: Floats, target: Floats, zoom: int) -> Pixels:
-    places = pixel_map(triangles, source, (target + 0.5) * zoom - 0.5, (WIDTH * zoom, HEIGHT * zoom))
+    places = pixel_map(
+        triangles, source, (target + 0.5) * zoom - 0.5, (WIDTH * zoom, HEIGHT * zoom)
+    )
     x, y = np.moveaxis(places, 2, 0).astype(np.float32)
     warped = cv2.remap(picture, x, y, cv2.INTER_CUBIC, borderMode=cv2.BORDER_REPLICATE)
     return np.asarray(warped, np.uint8)

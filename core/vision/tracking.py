@@ -77,7 +77,9 @@ def each_video(
             seen, shares[index] = seen or mouth is not None, time / max(video.duration, time, 0.1)
             yield time, mouth
         if not seen:
-            raise InputError(f"{video.path}: no face was found in it. Film the face from the front.")
+            raise InputError(
+                f"{video.path}: no face was found in it. Film the face from the front."
+            )
 
     def run(index: int) -> None:
         tracker = None

@@ -41,7 +41,9 @@ def bigram_tables(by_language: Sequence[Sequence[Stream]]) -> Floats:
     """log Pr(next | this), as (recognisers, languages, visemes, visemes)."""
     tokens = range(len(viseme_table()))
     tables = []
-    for recogniser, streams in itertools.product(range(len(by_language[0][0].visemes)), by_language):
+    for recogniser, streams in itertools.product(
+        range(len(by_language[0][0].visemes)), by_language
+    ):
         bigram = estimate_bigram([s.visemes[recogniser].tolist() for s in streams], tokens=tokens)
         tables.append([[bigram.log_prob(a, b) for b in tokens] for a in tokens])
     return np.reshape(tables, (-1, len(by_language), len(tokens), len(tokens)))
@@ -96,5 +98,8 @@ class BackEnd:
         counts = np.zeros((len(DURATIONS), 2), np.int64)
         for row, length in zip(counts, DURATIONS, strict=True):
             if len(segments := stream.segments(length)):
-                row[:] = (self.evidence(stream, segments).argmax(1) != language).sum(), len(segments)
+                row[:] = (
+                    (self.evidence(stream, segments).argmax(1) != language).sum(),
+                    len(segments),
+                )
         return counts

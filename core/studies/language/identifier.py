@@ -54,7 +54,9 @@ class Identifier:
         indices = [[i for i, p in enumerate(passages) if p.language == each] for each in languages]
         kept_back = [own[::_KEPT_BACK] for own in indices]
         learnt = [[i for i in own if i not in set(own[::_KEPT_BACK])] for own in indices]
-        material = [([sequences[i] for i in own], [passages[i].visemes for i in own]) for own in learnt]
+        material = [
+            ([sequences[i] for i in own], [passages[i].visemes for i in own]) for own in learnt
+        ]
         alignments = [flat_start(*each) for each in material]
         weights = mutual_information(
             np.vstack([sequences[i] for own in learnt for i in own]),
@@ -120,7 +122,9 @@ def evaluate(passages: Sequence[Passage], report: Report = ignore) -> Evaluation
             language = identifier.languages.index(passage.language)
             groups[passage.speaker, language].append(stream)
             visemes += _viseme_errors(passage.visemes, stream.visemes[language].tolist())
-        errors = [identifier.back_end.errors(Stream.joined(s), each) for (_, each), s in groups.items()]
+        errors = [
+            identifier.back_end.errors(Stream.joined(s), each) for (_, each), s in groups.items()
+        ]
         return np.sum(errors, 0), visemes, streams
 
     jobs = [(tested, True) for tested in folds.values()]
@@ -136,7 +140,9 @@ def evaluate(passages: Sequence[Passage], report: Report = ignore) -> Evaluation
         for a, b in zip(weighted.visemes, plain.visemes, strict=True)
     )
     held_out = "speakers" if by_speaker else "passages"
-    found = Evaluation(held_out, tuple(folds), np.array(errors[:-1]), sum(visemes[:-1], WordErrors()))
+    found = Evaluation(
+        held_out, tuple(folds), np.array(errors[:-1]), sum(visemes[:-1], WordErrors())
+    )
     return replace(found, changed_by_weights=sum(changes, WordErrors()).word_error_rate)
 
 

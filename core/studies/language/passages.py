@@ -19,7 +19,9 @@ MAX_PASSAGES = 5000
 def read_passages(path: Path, warn: Callable[[InputError], None], report: Report) -> list[Passage]:
     rows = read_table(path, ("video", "text", "language", "speaker"))
     if len(rows) > MAX_PASSAGES:
-        raise InputError(f"{path}: {len(rows):,} rows, and the limit is {MAX_PASSAGES:,}. Use fewer.")
+        raise InputError(
+            f"{path}: {len(rows):,} rows, and the limit is {MAX_PASSAGES:,}. Use fewer."
+        )
     videos = [video_of(path, row) for row in rows]
     for row in rows:
         if not (row["language"] and row["speaker"]):
@@ -48,7 +50,9 @@ def _check_counts(path: Path, counts: Counter[str]) -> None:
 
 
 def _transcripts(path: Path, rows: list[Row], languages: list[str]) -> list[Visemes]:
-    found = [visemes_of_phonemes(row.get("phonemes") or "", f"{path}, line {row.line}") for row in rows]
+    found = [
+        visemes_of_phonemes(row.get("phonemes") or "", f"{path}, line {row.line}") for row in rows
+    ]
     for language in set(languages):
         if wanted := [i for i, each in enumerate(languages) if each == language and not found[i]]:
             spoken = visemes_of_texts([rows[i]["text"] for i in wanted], language)
@@ -56,5 +60,7 @@ def _transcripts(path: Path, rows: list[Row], languages: list[str]) -> list[Vise
                 found[index] = visemes
     for row, visemes in zip(rows, found, strict=True):
         if not visemes:
-            raise InputError(f"{path}, line {row.line}: the text is empty. Write what the video says.")
+            raise InputError(
+                f"{path}, line {row.line}: the text is empty. Write what the video says."
+            )
     return found

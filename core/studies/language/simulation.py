@@ -41,7 +41,9 @@ def viseme_confusions(confusions: Confusions) -> Floats:
     return np.asarray(counts / counts.sum(1, keepdims=True))
 
 
-def degrade(visemes: Ints, pattern: Floats, rate: float, rng: np.random.Generator) -> tuple[Ints, Ints]:
+def degrade(
+    visemes: Ints, pattern: Floats, rate: float, rng: np.random.Generator
+) -> tuple[Ints, Ints]:
     """Spoil about `rate` of a string, most where the speaker does. Also gives each one's source."""
     wrong = pattern * (1 - np.eye(len(pattern)))
     proneness = wrong.sum(1)[visemes]
@@ -80,7 +82,10 @@ def simulate(
             training = [[q for i, q in enumerate(own) if i != fold] for own in quarters]
             # As in the paper, the bigrams come from the true text.
             tables = bigram_tables([[_stream(q, pattern, 0, rng) for q in own] for own in training])
-            spoilt = [[_stream(q, pattern, rate, rng) for q in own] for own, rate in zip(training, rates, strict=True)]
+            spoilt = [
+                [_stream(q, pattern, rate, rng) for q in own]
+                for own, rate in zip(training, rates, strict=True)
+            ]
             back_end = BackEnd.fit(tables, spoilt)
             for language, (own, rate) in enumerate(zip(quarters, rates, strict=True)):
                 for _ in range(_REPEATS if rate else 1):

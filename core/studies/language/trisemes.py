@@ -111,7 +111,10 @@ def flat_start(sequences: Sequence[Floats], transcripts: Sequence[Visemes]) -> l
         gaussians = Gaussians.estimate(statistics, variance_weight=1000)
         statistics, _ = reestimate(gaussians, plain, graphs, passages, scale=scale)
     weights = Gaussians.estimate(statistics, variance_weight=1000).weights
-    return [_aligned(g, x @ weights[plain[g.emissions]].T) for g, x in zip(graphs, passages, strict=True)]
+    return [
+        _aligned(g, x @ weights[plain[g.emissions]].T)
+        for g, x in zip(graphs, passages, strict=True)
+    ]
 
 
 def centres_of(states: Ints) -> Ints:

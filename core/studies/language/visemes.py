@@ -34,7 +34,9 @@ def visemes_of_sounds(sounds: Iterable[str]) -> tuple[int, ...]:
 
 def visemes_of_phonemes(typed: str, where: str) -> tuple[int, ...]:
     """For phonemes with spaces between, in IPA or by BEEP's names."""
-    symbols = unicodedata.normalize("NFC", typed).lower().replace("/", " ").replace(",", " ").split()
+    symbols = (
+        unicodedata.normalize("NFC", typed).lower().replace("/", " ").replace(",", " ").split()
+    )
     sounds = [IPA.get(symbol, symbol) for symbol in symbols]
     for sound in sounds:
         if re.sub("[ːˈˌ:.]", "", _sounds()[1].sub("", sound)):
