@@ -108,7 +108,7 @@ class ReadPage(QWidget):
     def _on_model(self) -> None:
         session, model = self._session, self._session.model
         self._bottom.setCurrentIndex(0 if session.is_reading or session.is_training else 1)
-        stranger = "Everyone's lips move differently, so Lipwise has to learn yours before it can read them."
+        stranger = "Everyone's lips move differently, so Lipwise must learn yours first."
         unfinished = (
             f"{session.speaker.name} has no model yet. Record some more, and it will be made."
         )

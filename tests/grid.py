@@ -1,6 +1,7 @@
 """Real video from the GRID corpus, which stands in for a camera. It is not part of the project."""
 
 import os
+from functools import cache
 from pathlib import Path
 
 import cv2
@@ -38,6 +39,7 @@ def recordings(texts, takes, vocabulary=VOCABULARY, sitting=1):
     ]
 
 
+@cache
 def word_times():
     """For each clip's file name, its (word, start, end)s."""
     times = {}
@@ -87,3 +89,23 @@ def write_video(path, pictures, rate=25, codec="MJPG"):
 def write_list(path, listed):
     write_table(path, ["video", "text"], [(str(row.video), row.text) for row in listed])
     return path
+
+
+def spoken_images(video):
+    """Without the silence at either end."""
+    words = word_times()[video.name]
+    return [frame.image for frame in VideoFile(video) if words[0][1] <= frame.time <= words[-1][2]]
+
+
+def two_ways(listed, folder):
+    """A list for `lipwise language train`, whose languages are clips forwards and backwards."""
+    table = []
+    for row in listed:
+        pictures, phonemes = spoken_images(row.video), VOCABULARY.phonemes_of(row.text.split())
+        for language, step in (("forwards", 1), ("backwards", -1)):
+            video = write_video(folder / f"{row.video.stem}-{language}.avi", pictures[::step])
+            table.append([video.name, row.text, language, "s1", " ".join(phonemes[::step])])
+    write_table(
+        folder / "two-ways.csv", ["video", "text", "language", "speaker", "phonemes"], table
+    )
+    return folder / "two-ways.csv"

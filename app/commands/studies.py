@@ -16,7 +16,7 @@ from lipwise.app.terminal import printable, progress_bar
 def compare(names: tuple[str, ...], out: Path) -> None:
     """Repeat Bear & Harvey's comparison of maps."""
     from lipwise.app.figures.map_study import METHOD, charts, headline
-    from lipwise.app.figures.report import Table, make_folder, write_report
+    from lipwise.app.figures.report import Part, Table, make_folder, write_report
     from lipwise.core.studies.map_study import combined, kept_study, run_study, table
     from lipwise.core.tables import write_table
 
@@ -29,7 +29,12 @@ def compare(names: tuple[str, ...], out: Path) -> None:
     if len(studies) > 1:
         rows = [[each.speaker, *row] for each in studies for row in table(each)[1]]
         write_table(out / "by-speaker.csv", ["speaker", *table(study)[0]], rows)
-    parts = (headline(study), METHOD, *charts(studies), Table("Every map", *table(study)))
+    parts: list[Part] = [
+        headline(study),
+        METHOD,
+        *charts(studies),
+        Table("Every map", *table(study)),
+    ]
     path = write_report(out, f"Viseme maps compared: {study.speaker}", parts)
     click.echo(f"{printable(headline(study))}\nReport: {printable(path)}")
 
@@ -40,7 +45,7 @@ def compare(names: tuple[str, ...], out: Path) -> None:
 def consonants(speaker: str, out: Path) -> None:
     """Find which consonants look alike, from nine physical measures."""
     from lipwise.app.figures.consonants import METHOD, charts, findings, tables
-    from lipwise.app.figures.report import make_folder, write_report
+    from lipwise.app.figures.report import Part, make_folder, write_report
     from lipwise.core.studies.consonants import study_consonants
     from lipwise.core.tables import write_table
     from lipwise.core.visemes.viseme_map import write_map
@@ -51,7 +56,7 @@ def consonants(speaker: str, out: Path) -> None:
         study = study_consonants(who.name, who.tracked_takes(model), report)
     write_table(out / "results.csv", *study.table())
     write_map(study.as_map(), out / "clusters.json")
-    parts = (*findings(study), METHOD, *charts(study), *tables(study))
+    parts: list[Part] = [*findings(study), METHOD, *charts(study), *tables(study)]
     path = write_report(out, f"Consonant confusions: {who.name}", parts)
     click.echo("\n".join(map(printable, [*findings(study), f"Report: {path}"])))
 

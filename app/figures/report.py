@@ -24,6 +24,9 @@ class Table:
         return f"<table>{''.join(lines)}</table>"
 
 
+Part = str | Table | Chart
+
+
 def _row(tag: str, cells: Iterable[object]) -> str:
     return f"<tr>{''.join(f'<{tag}>{escape(str(cell))}</{tag}>' for cell in cells)}</tr>"
 
@@ -33,7 +36,7 @@ def make_folder(folder: Path) -> None:
         folder.mkdir(parents=True, exist_ok=True)
 
 
-def write_report(folder: Path, title: str, parts: Iterable[str | Table | Chart]) -> Path:
+def write_report(folder: Path, title: str, parts: Iterable[Part]) -> Path:
     """Texts become paragraphs."""
     body = []
     for part in parts:

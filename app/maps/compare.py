@@ -1,6 +1,7 @@
 """The Compare tab: two maps, joined by a ribbon for each phoneme."""
 
 from functools import partial
+from itertools import pairwise
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
@@ -60,9 +61,7 @@ class Ribbons(Painted):
     def _boxes(self, tiles: list[Tile], top: float, height: float) -> list[QRectF]:
         edges = np.cumsum([0, *(len(tile.phonemes) + 1.0 for tile in tiles)])
         edges *= self.width() / max(edges[-1], 1)
-        return [
-            QRectF(a + 2, top, b - a - 4, height) for a, b in zip(edges, edges[1:], strict=False)
-        ]
+        return [QRectF(a + 2, top, b - a - 4, height) for a, b in pairwise(edges)]
 
     def paint(self, painter: QPainter, area: QRectF) -> None:
         band, ends = area.height() / 15, []

@@ -102,7 +102,7 @@ class LookAlikesTab(Tab):
             ]
             self.rows.update()
             self._note.setText(
-                f"Searched among {len(lexicon):,} common words. Grey sounds are those that a map leaves out."
+                f"Among {len(lexicon):,} common words. A map leaves out the grey sounds."
             )
 
         self._worker.start(lambda _: dict(pronunciations(words, lexicon)), show)

@@ -33,7 +33,7 @@ class Attract(Scene):
         self.lay_out(
             INVITATION,
             (body, 20),
-            "Four maps of lip shapes read one mouth. These sentences were chosen because the maps disagree.",
+            "Four maps of lip shapes read one mouth, on sentences chosen because they disagree.",
         )
         self.live.feed.reader = Reader(recogniser)
         self.live.sighted.connect(self._on_sight)

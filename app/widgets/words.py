@@ -45,7 +45,7 @@ def paint_words(
     bold: bool = True,
     centred: bool = True,
 ) -> None:
-    """Doubt is dotted beneath and errors are struck through, so that colour is never the only sign."""
+    """Doubt is dotted and errors are struck through, so colour is never the only sign."""
     size = largest
     while True:
         metrics = QFontMetricsF(font(size, bold=bold))

@@ -4,8 +4,8 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QButtonGroup, QStackedWidget, QWidget
 
-from lipwise.app.widgets.sayable import sayable
 from lipwise.app.widgets.controls import button, card, column, holder, label, listing, row, text_box
+from lipwise.app.widgets.sayable import sayable
 from lipwise.app.wizard.own_words import OwnWords
 from lipwise.core.language.vocabulary import Vocabulary, bundled_vocabularies
 from lipwise.core.speakers.sitting import lengths_for
@@ -96,9 +96,7 @@ class Choice(QWidget):
                 f"“{pair.first}” and “{pair.second}”" for pair in pairs[:_PAIRS_SHOWN]
             )
             more = ", and more" * (len(pairs) > _PAIRS_SHOWN)
-            self.warning.setText(
-                f"These will look alike on the lips, so you may want to reword them: {shown[:300]}{more}."
-            )
+            self.warning.setText(f"These will look alike on the lips: {shown[:300]}{more}.")
 
     def _on_next(self) -> None:
         if self.next.isEnabled():

@@ -29,7 +29,9 @@ class OwnWords(QWidget):
         self.free_order.setToolTip(
             "Learn which words follow which from this text, and allow any order."
         )
-        self.sounds = QTableWidget(0, 2, tabKeyNavigation=False, showGrid=False)
+        self.sounds = QTableWidget(0, 2)
+        self.sounds.setTabKeyNavigation(False)
+        self.sounds.setShowGrid(False)
         self.sounds.setHorizontalHeaderLabels(["Word", "Sounds (type to correct)"])
         self.sounds.setToolTip(
             "\n".join(

@@ -72,7 +72,8 @@ class Result(QWidget):
             "accent",
         )
         method = (
-            f"Cross-validated on {errors.words} words from this sitting. Another day or light may be worse."
+            f"Cross-validated on {errors.words} words from this sitting. "
+            "Another day or light may be worse."
             if errors.words
             else "None of your takes is a sentence of this vocabulary."
         )

@@ -37,7 +37,8 @@ class Welcome(QWidget):
         facts = card(
             label("What is kept", "heading"),
             label(
-                "Small pictures of your mouth, and points on your face. Never your whole face, and no sound.",
+                "Small pictures of your mouth, and points on your face. "
+                "Never your whole face, and no sound.",
                 "lead",
             ),
             label("Where", "heading"),

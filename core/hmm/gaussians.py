@@ -67,7 +67,7 @@ class Gaussians:
         return Gaussians(self.means[emissions], self.variances[emissions])
 
     def distinct(self, emissions: Ints) -> tuple[Ints, Ints]:
-        """The first of `emissions` to have each distinct Gaussian, and each one's place in those."""
+        """One of `emissions` for each distinct Gaussian, and every one's place among those."""
         rows = self.weights[emissions]
         keys = rows.view(f"V{rows.itemsize * rows.shape[1]}").ravel()
         _, first, places = np.unique(keys, return_index=True, return_inverse=True)

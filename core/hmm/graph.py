@@ -32,6 +32,9 @@ class StateGraph:
     def arrays(self) -> tuple[Ints, Ints, Ints, Floats]:
         return self.columns, self.first, self.sources, self.log_probs
 
+    def emissions_of(self, states: Ints) -> Ints:
+        return np.asarray(self.emissions[self.columns[states]])
+
     def scaled(self, factor: float) -> "StateGraph":
         """The same graph, with every log probability multiplied."""
         return replace(self, log_probs=self.log_probs * factor, final=self.final * factor)

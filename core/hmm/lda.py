@@ -4,20 +4,21 @@ import numpy as np
 
 from lipwise.core.units import Floats
 
-_RIDGE = 1e-3
 
-
-def discriminants(scatter: Floats, class_sums: Floats, counts: Floats, dimensions: int) -> Floats:
+def discriminants(
+    scatter: Floats, class_sums: Floats, counts: Floats, dimensions: int, *, ridge: float = 1e-3
+) -> Floats:
     """The projection that best separates the classes, with unit variance inside them.
 
     `scatter` is `x.T @ x` over all rows, and `class_sums` has a row for each class.
+    `ridge` is added to each variance inside the classes, as a share of their mean.
     """
     from scipy import linalg
 
     seen = counts > 0
     weighted = class_sums[seen] / np.sqrt(counts[seen, None])
     within = (scatter - weighted.T @ weighted) / counts.sum()
-    within[np.diag_indices_from(within)] += _RIDGE * np.trace(within) / len(within) + 1e-9
+    within[np.diag_indices_from(within)] += ridge * np.trace(within) / len(within) + 1e-9
     weighted -= np.sqrt(counts[seen, None]) * class_sums.sum(0) / counts.sum()
     lower = linalg.cholesky(within, lower=True)
     white = linalg.solve_triangular(lower, weighted.T, lower=True)

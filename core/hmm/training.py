@@ -1,15 +1,16 @@
 """Embedded re-estimation and forced alignment, as in Bear & Harvey §3.2.
 
 Each sequence comes with the graph of its transcript. `tying` gives, for every emission of those
-graphs, the Gaussian that it shares.
+graphs, the Gaussian that it shares. `biases` may add to each sequence's scores what is known of
+its frames from elsewhere, as `(frames, len(graph.emissions))`.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
 from lipwise.core.hmm.forward_backward import posteriors
-from lipwise.core.hmm.gaussians import Gaussians
+from lipwise.core.hmm.gaussians import Gaussians, pool
 from lipwise.core.hmm.graph import StateGraph
 from lipwise.core.hmm.viterbi import Path, best_path
 from lipwise.core.units import Floats, Ints
@@ -22,18 +23,19 @@ def reestimate(
     sequences: Sequence[Floats],
     *,
     scale: float = 1.0,
+    biases: Sequence[Floats] = (),
 ) -> tuple[Floats, float]:
     """One Baum-Welch pass over sequences of `moments`: new statistics and the log likelihood.
 
     A `scale` under one softens the posteriors, which keeps early passes out of poor optima.
     """
-    weights = gaussians.weights * np.float32(scale)
-    statistics = np.zeros(weights.shape)
-    total = 0.0
-    for graph, sequence in zip(graphs, sequences, strict=True):
-        shared = tying[graph.emissions]
-        gamma, likelihood = posteriors(graph, sequence @ weights[shared].T)
-        np.add.at(statistics, shared[graph.columns], (gamma.T @ sequence).astype(np.float64))
+    statistics, total = np.zeros(gaussians.weights.shape), 0.0
+    scored = _scores(gaussians, tying, graphs, sequences, scale, biases)
+    for graph, sequence, scores in zip(graphs, sequences, scored, strict=True):
+        gamma, likelihood = posteriors(graph, scores)
+        statistics += pool(
+            gamma.T @ sequence, tying[graph.emissions][graph.columns], len(statistics)
+        )
         total += likelihood
     return statistics, total
 
@@ -45,10 +47,21 @@ def force_align(
     sequences: Sequence[Floats],
     *,
     scale: float = 1.0,
+    biases: Sequence[Floats] = (),
 ) -> list[Path | None]:
     """The best path through each transcript; None where the sequence is too short for it."""
+    return list(map(best_path, graphs, _scores(gaussians, tying, graphs, sequences, scale, biases)))
+
+
+def _scores(
+    gaussians: Gaussians,
+    tying: Ints,
+    graphs: Sequence[StateGraph],
+    sequences: Sequence[Floats],
+    scale: float,
+    biases: Sequence[Floats],
+) -> Iterator[Floats]:
     weights = gaussians.weights * np.float32(scale)
-    return [
-        best_path(graph, sequence @ weights[tying[graph.emissions]].T)
-        for graph, sequence in zip(graphs, sequences, strict=True)
-    ]
+    for index, (graph, sequence) in enumerate(zip(graphs, sequences, strict=True)):
+        scores = sequence @ weights[tying[graph.emissions]].T
+        yield scores + biases[index] if biases else scores

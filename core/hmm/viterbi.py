@@ -24,7 +24,7 @@ class Viterbi:
     def __init__(self, graph: StateGraph, *, memory: int) -> None:
         self.graph = graph
         index = np.uint16 if graph.n_states <= 2**16 else np.uint32
-        self._back = np.zeros((max(1, memory), graph.n_states), index)
+        self._back: Ints = np.zeros((max(1, memory), graph.n_states), index)
         self._log_probs = np.empty(graph.n_states, np.float32)
         self.reset()
 

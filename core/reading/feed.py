@@ -103,7 +103,8 @@ class Feed:
             self._fail(error)
         while not stop.is_set():
             with contextlib.suppress(queue.Full):
-                return newest.put(ENDED, timeout=_POLL)
+                newest.put(ENDED, timeout=_POLL)
+                break
 
     def _follow(self, source: Source | Replay, stop: threading.Event) -> None:
         if stop.is_set():
@@ -146,7 +147,7 @@ class Feed:
         if isinstance(item, str):
             times.clear()
             # A fault cuts a sentence short, as a lost face does. The end of a video does not.
-            ended = reader and (reader.flush() if item == ENDED else reader.interrupt())
+            ended = (reader.flush() if item == ENDED else reader.interrupt()) if reader else None
             return Sight(now, utterance=ended, take=_take_of(ended, mouths), fault=item)
         times.append(item.time)
         rate = (len(times) - 1) / max(times[-1] - times[0], 1e-3) if len(times) > 5 else 0.0

@@ -147,7 +147,7 @@ class Reader:
 
     def _active(self, path: Path) -> Bools:
         graph = self.recogniser.graph
-        return (graph.tags(path) >= 0) | (graph.emissions(path) == FILLER)
+        return np.asarray((graph.tags(path) >= 0) | (graph.emissions(path) == FILLER))
 
     def _decide(self) -> Utterance | None:
         if self._path is None:

@@ -131,7 +131,7 @@ def utterance_of(
     decided_at: Seconds,
 ) -> Utterance:
     model, doubts = recogniser.model, decoding.doubts()
-    words = []
+    words: list[ReadWord] = []
     for span, (posterior, rivals) in zip(decoding.spans, doubts, strict=True):
         word = decoding.graph.words[span.word]
         alike = look_alikes(word.phonemes, model.vocabulary.lexicon, plain_map) if plain_map else ()

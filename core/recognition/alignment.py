@@ -44,6 +44,8 @@ _COARSE_PASSES = 5
 _FLAT_VARIANCE_WEIGHT = 3000.0
 # A flat start gains nothing from more takes than this.
 _FLAT_TAKES = 100
+# What a frame of STILL, LEAD_IN, LEAD_OUT, FILLER or a word costs, with the lips still and moving.
+_COSTS = [(0.0, 0.6), (0.2, 0.2), (0.2, 0.2), (0.6, 0.3), (0.5, 0.0)]
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,9 +89,9 @@ class Alignment:
     def without(self, held_out: Sequence[int]) -> GaussianModel:
         """The transform and the Gaussians, fitted again on the other examples."""
         units, kept = self.model.units, np.setdiff1d(np.arange(len(self.rows)), held_out)
-        rows, states = ([xs[i] for i in held_out] for xs in (self.rows, self.states))
+        rows, states = [self.rows[i] for i in held_out], [self.states[i] for i in held_out]
         sums = self.sums - Sums.of(np.vstack(rows), np.concatenate(states), units)
-        rows, states = ([xs[i] for i in kept] for xs in (self.rows, self.states))
+        rows, states = [self.rows[i] for i in kept], [self.states[i] for i in kept]
         return GaussianModel.fit(units, self.size, sums, rows, states)
 
 
@@ -104,8 +106,9 @@ def align(
     tying = units.tying(viseme_map or phoneme_map())
     graphs = [transcript_graph(example.transcript, units) for example in examples]
     coarse = units.tying(viseme_map or pairing("lee", "lee"))
-    gaussians, sequences = _flat_start(examples, graphs, coarse, tying, report)
-    states, spans = _force(gaussians, graphs, sequences)
+    biases = [_movement_bias(*pair) for pair in zip(examples, graphs, strict=True)]
+    gaussians, sequences = _flat_start(examples, graphs, biases, coarse, tying, report)
+    states, spans = _force(gaussians, graphs, sequences, biases)
 
     size = Size.for_speech(sum(int((take >= N_SILENT).sum()) for take in states))
     stacked = np.vstack([changes(example.frames, size.columns) for example in examples])
@@ -121,15 +124,22 @@ def align(
         else:
             features = moments(stacked @ sums.transform(tying, size.dimensions))
             gaussians = tied_gaussians(pool(features, np.concatenate(states), len(units)), tying)
-        states, spans = _force(gaussians, graphs, np.split(features, bounds))
+        states, spans = _force(gaussians, graphs, np.split(features, bounds), biases)
         sums = Sums.of(stacked, np.concatenate(states), units, sums.scatter)
     model = GaussianModel.fit(units, size, sums, rows, states)
     return Alignment(examples, states, spans, rows, size, sums, model)
 
 
+def _movement_bias(example: Example, graph: WordGraph) -> Floats:
+    """Words belong where the lips move. With few takes, nothing else would hold them there."""
+    costs = np.array(_COSTS, np.float32)[np.minimum(graph.states.emissions, N_SILENT)]
+    return -costs.T[example.moving.astype(int)]
+
+
 def _flat_start(
     examples: Sequence[Example],
     graphs: Sequence[WordGraph],
+    biases: Sequence[Floats],
     coarse: Ints,
     tying: Ints,
     report: Report,
@@ -152,19 +162,24 @@ def _flat_start(
     used = [graphs[i].states for i in some], [sequences[i] for i in some]
     for step, scale in enumerate(_FLAT_SCALES):
         report(Progress("Finding the sounds", 0.8 * step / len(_FLAT_SCALES)))
-        statistics, _ = reestimate(gaussians, tying, *used, scale=scale)
-        # Otherwise the three silent states may trade places.
-        statistics[STILL] += still
+        statistics, _ = reestimate(
+            gaussians, tying, *used, scale=scale, biases=[biases[i] for i in some]
+        )
         shared = coarse if step < _COARSE_PASSES else tying
         gaussians = tied_gaussians(statistics, shared[:N_PLAIN], _FLAT_VARIANCE_WEIGHT)
     return gaussians[tying], sequences
 
 
 def _force(
-    gaussians: Gaussians, graphs: Sequence[WordGraph], sequences: Sequence[Floats]
+    gaussians: Gaussians,
+    graphs: Sequence[WordGraph],
+    sequences: Sequence[Floats],
+    biases: Sequence[Floats],
 ) -> tuple[list[Ints], list[list[Span]]]:
     untied = np.arange(len(gaussians.means))
-    paths = force_align(gaussians, untied, [g.states for g in graphs], sequences, scale=SCALE)
+    paths = force_align(
+        gaussians, untied, [g.states for g in graphs], sequences, scale=SCALE, biases=biases
+    )
     found = [(graph, path) for graph, path in zip(graphs, paths, strict=True) if path]
     if len(found) < len(graphs):
         raise ValueError("An example is too short for its transcript.")

@@ -16,8 +16,10 @@ from lipwise.core.units import Bools, Floats
 # Scores for every state, from frames and from which of them are speech.
 Scorer = Callable[[Floats, Bools], Floats]
 
-# The limit lies this far from the misfit of true sentences towards that of impostors.
-_LENIENCE = 0.55
+# The limit clears the poorer true sentences, but lies within these shares of the way from the
+# usual misfit of true sentences to that of impostors.
+_OVER_POOR, _LENIENCE = 1.3, (0.42, 0.8)
+_LEAST_MISFIT = 0.5
 _FILLER_PER_LIMIT = 1.3
 _PRIOR_WEIGHT = 4.0
 _WEAKEST = 6
@@ -67,10 +69,11 @@ class Calibration:
 
     @classmethod
     def of(cls, trials: Sequence[Trial]) -> "Calibration":
-        true = float(np.nanmedian([trial.misfit for trial in trials]))
+        usual, poor = np.nanpercentile([trial.misfit for trial in trials], [50, 90])
         impostors = [t.impostor_misfit for t in trials if not np.isnan(t.impostor_misfit)]
-        false = max(float(np.median(impostors)) if impostors else 0.0, 2 * true)
-        return cls(true + _LENIENCE * (false - true), *_fit_logistic(trials))
+        false = max(float(np.median(impostors)) if impostors else 0.0, 2 * usual, _LEAST_MISFIT)
+        lowest, highest = (usual + share * (false - usual) for share in _LENIENCE)
+        return cls(float(np.clip(_OVER_POOR * poor, lowest, highest)), *_fit_logistic(trials))
 
     @property
     def filler_cost(self) -> float:
@@ -109,7 +112,8 @@ def _fit_logistic(trials: Sequence[Trial]) -> tuple[float, float]:
     """Platt scaling, held near no change at all while there are few words to go by."""
     from scipy.optimize import minimize
 
-    posteriors, signs = [], []
+    posteriors: list[float] = []
+    signs = []
     for trial in trials:
         if trial.said is not None:
             posteriors += trial.posteriors

@@ -83,7 +83,7 @@ def graph_scores(graph: WordGraph, scores: Floats, filler_cost: float) -> Floats
     """
     scores = scores - scores.max(1, keepdims=True)
     scores[:, FILLER] = -filler_cost
-    return scores.take(graph.states.emissions, 1)
+    return np.take(scores, graph.states.emissions, 1)
 
 
 def decode(graph: WordGraph, scores: Floats, *, filler_cost: float = math.inf) -> Decoding | None:

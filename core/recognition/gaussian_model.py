@@ -25,6 +25,9 @@ SCALE = 0.2
 # What a prior is worth, in frames. Variances are best nearly tied.
 _MEAN_WEIGHT = 3.0
 VARIANCE_WEIGHT = 1000.0
+_FILLER_BREADTH = 4.0
+# For each column that a frame of speech has to pay for.
+_RIDGE = 2.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,9 +41,14 @@ class Size:
     def for_speech(cls, n_frames: int) -> "Size":
         """More than the data can support costs far more accuracy than less does."""
         seconds = np.log([10, 30, 80, 320, 1000])
-        sizes = ((3, 5, 8, 12, 12), (4, 8, 12, 24, 28), (4, 8, 16, 24, 30), (8, 12, 16, 30, 36))
+        sizes = (
+            (6, 8, 8, 12, 12),
+            (10, 12, 12, 24, 28),
+            (12, 16, 16, 24, 30),
+            (16, 20, 20, 30, 36),
+        )
         here = np.log(max(n_frames, 1) / RATE)
-        shape, appearance, crop, kept = (round(np.interp(here, seconds, s)) for s in sizes)
+        shape, appearance, crop, kept = (round(float(np.interp(here, seconds, s))) for s in sizes)
         return cls(leading(shape, appearance, crop), kept)
 
 
@@ -68,7 +76,8 @@ class Sums:
 
     def transform(self, classes: Ints, dimensions: int) -> Floats:
         sums = pool(self.by_state, classes, len(classes))
-        return discriminants(self.scatter, sums[:, 1:], sums[:, 0], dimensions)
+        ridge = _RIDGE * len(self.scatter) / sums[N_SILENT:, 0].sum()
+        return discriminants(self.scatter, sums[:, 1:], sums[:, 0], dimensions, ridge=ridge)
 
 
 @dataclass(frozen=True, eq=False)
@@ -129,9 +138,10 @@ def tied_gaussians(
 ) -> Gaussians:
     """A Gaussian for each state, from the statistics of all that are tied to it."""
     pooled = pool(statistics, tying, len(tying))
-    # The filler is speech at large. Left to learn, it would become a rival to some words.
+    # The filler is any movement at all, and so broad that speech is better explained by words.
     pooled[FILLER] = 0
     gaussians = Gaussians.estimate(pooled, variance_weight=variance_weight)
     speech = Gaussians.estimate(pooled[N_SILENT:].sum(0, keepdims=True))
-    gaussians.means[FILLER], gaussians.variances[FILLER] = speech.means[0], speech.variances[0]
+    gaussians.means[FILLER] = speech.means[0]
+    gaussians.variances[FILLER] = _FILLER_BREADTH * speech.variances[0]
     return gaussians[tying]

@@ -48,7 +48,7 @@ class WordGraph:
         return self.states.tags[path.states]
 
     def emissions(self, path: Path) -> Ints:
-        return self.states.emissions[self.states.columns[path.states]]
+        return self.states.emissions_of(path.states)
 
     def spans(self, path: Path) -> list[Span]:
         tags = self.tags(path)

@@ -15,7 +15,7 @@ from lipwise.core.units import Bools, Floats
 from lipwise.core.visemes.viseme_map import VisemeMap
 
 # Short words fit anywhere, so where the grammar lets their number vary each has a price.
-_WORD_LOG_PROB = -4.0
+_WORD_LOG_PROB = -6.0
 _CACHED_MAPS = 16
 
 

@@ -47,8 +47,8 @@ class Recipe:
             members=2 * round(sized(2, 4, 2, 2)),
             copies=round(sized(12, 10, 6, 4)),
             streams=(10, round(sized(12, 20, 24, 28)), round(sized(16, 32, 40, 48))),
-            gaussian_weight=sized(1.0, 0.5, 0.15, 0.05),
-            steps=round(sized(500, 1400, 4500, 8000)),
+            gaussian_weight=sized(0.4, 0.4, 0.25, 0.15),
+            steps=round(sized(500, 1400, 4500, 7000)),
             design=Design(
                 width=16 * round(sized(4, 5, 9, 12)), decay=sized(0.6, 0.6, 0.2, 0.15), dropout=0.1
             ),
@@ -126,7 +126,7 @@ def train_ensemble(
 
 
 def hardened(alignment: Alignment, altered: Sequence[Sequence[Track]]) -> GaussianModel:
-    """Gaussians that have seen a plain and a compressed copy of each take, and so hold up better."""
+    """Gaussians that have also seen an altered and a compressed copy of each take."""
     rows, states = list(alignment.rows), list(alignment.states)
     for example, own, tracks in zip(alignment.examples, alignment.states, altered, strict=True):
         rows += [changes(track.at(example.times), alignment.size.columns) for track in tracks[:2]]
@@ -143,4 +143,4 @@ def _kin(output_plain: Ints, output_viseme: Ints, plain_viseme: Ints) -> Floats:
     kin = output_plain[:, None] == np.arange(N_PLAIN)
     for wider in (output_viseme[:, None] == plain_viseme, output_plain[:, None] >= N_SILENT):
         kin = np.where(kin.any(0), kin, wider)
-    return kin.astype(np.float32)
+    return np.asarray(kin, np.float32)

@@ -23,7 +23,7 @@ _BLOCK = 40  # steps that share an offset and a gain
 class Variation:
     batch: int = 384
     splice: float = 0.7  # the chance that a word comes from another take
-    altered: float = 0.7  # and that it comes from any copy but the true one
+    altered: float = 0.8  # and that it comes from any copy but the true one
     hold: float = 0.02  # the chance that the lips freeze after a word
     pace: float = 0.1
     offset: float = 0.5

@@ -33,6 +33,8 @@ MIN_TAKES = 8
 # A take is misread if some other sentence beats its prompt by this share of the misfit limit.
 _MISREAD = 0.6
 _MAX_MISREAD = 0.25
+# A model of fewer takes is too poor a judge.
+_LEAST_TO_SCREEN = 30
 # A tune-up is a few takes among many, and they are the ones that look like today.
 _LATEST_SHARE, _MAX_WEIGHT = 0.3, 12.0
 
@@ -93,8 +95,8 @@ def train(
         report(Progress("Checking each take", start + 0.28, best))
         scorers = [GaussianScorer(fold.model, fold.model.in_context(best)) for fold in folds]
         trials = _trials(alignment, folds, scorers, vocabulary, graph)
-        spare = len(used) - takes_needed(vocabulary)
-        if not (screening and (misread := _misread(alignment, trials)[:spare])):
+        misread = _misread(alignment, trials) if screening and len(used) >= _LEAST_TO_SCREEN else []
+        if not misread:
             break
         used = np.delete(used, misread).tolist()
 
@@ -220,7 +222,7 @@ def _misread(alignment: Alignment, trials: dict[int, Trial]) -> list[int]:
     """The takes that do not fit their prompts, the worst first."""
     counts = Counter(word for example in alignment.examples for word in example.transcript)
     limit = _MISREAD * Calibration.of(list(trials.values())).misfit_limit
-    # With one other take of its words to go by, there is no telling which of the two is wrong.
+    # With few other takes of its words to go by, a poor fit says little.
     judged = (
         i for i in trials if np.median([counts[w] for w in alignment.examples[i].transcript]) > 2
     )

@@ -13,9 +13,9 @@ from typing import Any
 from lipwise.core.errors import InputError
 from lipwise.core.language.vocabulary import Vocabulary
 from lipwise.core.recognition.model import Model
+from lipwise.core.recognition.tracked_take import TrackedTake
 from lipwise.core.speakers.archive import pack, unpack
 from lipwise.core.speakers.folder import DiskFolder, Folder, MemoryFolder
-from lipwise.core.recognition.tracked_take import TrackedTake
 from lipwise.core.speakers.recording import Recording
 from lipwise.core.visemes.bear import BEAR_NAMES
 from lipwise.core.visemes.viseme_map import VisemeMap

@@ -59,6 +59,12 @@ class TakeDetector:
         self._held = False
         self._reset()
 
+    def _reset(self) -> None:
+        self._asked: Seconds | None = None
+        self._began: Seconds | None = None
+        self._moving = 0.0
+        self._now = self._moved = self._seen = self._recent[-1][0] if self._recent else 0.0
+
     def listen(self, prompt: Transcript | None) -> None:
         """Wait for a new prompt to be said or, for None, for nothing."""
         self._prompt, self._held = prompt, False
@@ -113,12 +119,6 @@ class TakeDetector:
             self._began, self._moving = None, 0.0
             return None
         return self._finish()
-
-    def _reset(self) -> None:
-        self._asked: Seconds | None = None
-        self._began: Seconds | None = None
-        self._moving = 0.0
-        self._now = self._moved = self._seen = self._recent[-1][0] if self._recent else 0.0
 
     def _moves(self, mouth: Mouth) -> bool:
         self._recent.append((mouth.time, measures_of(mouth.landmarks[None])[0, :2]))

@@ -25,8 +25,8 @@ from lipwise.core.recognition.cross_validation import (
 from lipwise.core.recognition.graphs import WordGraph, transcript_graph
 from lipwise.core.recognition.recogniser import vocabulary_graph
 from lipwise.core.recognition.scoring import WordErrors, word_errors
-from lipwise.core.recognition.units import spellings
 from lipwise.core.recognition.tracked_take import TrackedTake
+from lipwise.core.recognition.units import spellings
 from lipwise.core.units import Ints
 from lipwise.core.visemes.bear import bear_maps
 from lipwise.core.visemes.viseme_map import VisemeMap
@@ -59,8 +59,8 @@ class BenchFold:
             (forced,) = Fold([0], model, [sequence]).decode(phonemes, own)
             if path and forced:
                 said = np.zeros(len(sequence), int)
-                for label, start, end in phoneme_segments(own.emissions(forced), model.units):
-                    said[start:end] = label
+                for place, start, end in phoneme_segments(own.emissions(forced), model.units):
+                    said[start:end] = place
                 for span in graph.spans(path):
                     truth = LABELS[np.bincount(said[span.start : span.end]).argmax()]
                     label = graph.words[span.word].spelling

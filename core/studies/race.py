@@ -7,8 +7,8 @@ import numpy as np
 from lipwise.core.language.vocabulary import Vocabulary
 from lipwise.core.reading.reader import Reader, samples_of
 from lipwise.core.recognition.recogniser import Recogniser
-from lipwise.core.recognition.units import spellings
 from lipwise.core.recognition.tracked_take import TrackedTake
+from lipwise.core.recognition.units import spellings
 from lipwise.core.visemes.homophenes import phrase_groups, word_groups
 from lipwise.core.visemes.viseme_map import VisemeMap
 

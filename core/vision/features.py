@@ -48,9 +48,9 @@ def interpolate(rows: Floats, places: Floats) -> Floats:
 def splice(frames: Floats, offsets: range) -> Floats:
     """Each frame's neighbours, as `(frames, offsets, parameters)`. The ends are repeated."""
     index = np.arange(len(frames))[:, None] + np.array(offsets)
-    return frames.take(index, axis=0, mode="clip")
+    return np.asarray(frames.take(index, axis=0, mode="clip"))
 
 
 def delta(frames: Floats) -> Floats:
     """The slope over ±40 ms, per frame (HTK's regression formula)."""
-    return np.asarray(np.float32([-0.2, -0.1, 0, 0.1, 0.2]) @ splice(frames, range(-2, 3)))
+    return np.asarray(np.linspace(-0.2, 0.2, 5, dtype=np.float32) @ splice(frames, range(-2, 3)))

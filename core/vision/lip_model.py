@@ -34,7 +34,7 @@ def leading(shape: int, appearance: int, crop: int) -> Ints:
 
 
 def _grid(x: Floats, y: Floats) -> Floats:
-    return np.stack(np.meshgrid(x, y), axis=-1).reshape(-1, 2)
+    return np.column_stack([axis.ravel() for axis in np.meshgrid(x, y)])
 
 
 # The crop is finest at the teeth and tongue, and reaches the cheeks and chin.

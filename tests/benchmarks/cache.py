@@ -1,4 +1,4 @@
-"""Takes and models, kept between runs in the folder LIPWISE_BENCH names, since they are slow to make."""
+"""Takes and models are slow to make, so they are kept in the folder that LIPWISE_BENCH names."""
 
 import os
 import re
@@ -21,6 +21,7 @@ from tests import grid
 from tests.conditions import CONDITIONS
 
 FOLDER = Path(os.environ.get("LIPWISE_BENCH") or Path(tempfile.gettempdir()) / "lipwise-bench")
+SIZES = (50, 200, 650)
 _thread = threading.local()
 
 
@@ -34,21 +35,25 @@ def kept(name, kind, make):
     return found
 
 
-def takes(listed, condition=None):
-    folder = re.sub(r"\W+", "-", condition or "clean", flags=re.ASCII)
-
+def made_takes(name, listed, frames_of):
     def one(row):
         def make():
-            frames = VideoFile(row.video)
-            if condition:
-                rng = np.random.default_rng(list(row.video.name.encode()))
-                frames = CONDITIONS[condition](list(frames), rng)
             _thread.tracker = getattr(_thread, "tracker", None) or Tracker()
-            return Take.of([mouth for _, mouth in track_frames(frames, _thread.tracker) if mouth])
+            sightings = track_frames(frames_of(row), _thread.tracker)
+            return Take.of([mouth for _, mouth in sightings if mouth])
 
+        folder = re.sub(r"\W+", "-", name, flags=re.ASCII)
         return kept(f"takes/{folder}/{row.video.parent.name}-{row.video.stem}", Take, make)
 
     return list(in_parallel(one, listed))
+
+
+def takes(listed, condition=None):
+    def frames_of(row):
+        frames, rng = VideoFile(row.video), np.random.default_rng(list(row.video.name.encode()))
+        return CONDITIONS[condition](list(frames), rng) if condition else frames
+
+    return made_takes(condition or "clean", listed, frames_of)
 
 
 def texts(listed):

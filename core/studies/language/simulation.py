@@ -1,6 +1,6 @@
 """The language paper's §4.2: how good must viseme recognition be to tell the language?"""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -58,7 +58,7 @@ def degrade(
 
 
 def simulate(
-    texts: dict[str, Sequence[int]],
+    texts: Mapping[str, Sequence[int]],
     pattern: Floats,
     accuracies: Sequence[float] = ACCURACIES,
     report: Report = ignore,

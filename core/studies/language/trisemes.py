@@ -125,7 +125,7 @@ def _aligned(graph: StateGraph, scores: Floats) -> Ints:
     path = best_path(graph, _SCALE * scores)
     if path is None:
         raise ValueError("A passage is too short for its visemes.")
-    return graph.emissions[graph.columns[path.states]]
+    return graph.emissions_of(path.states)
 
 
 def _transcript_graph(visemes: Visemes) -> StateGraph:

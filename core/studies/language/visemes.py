@@ -27,7 +27,7 @@ def _sounds() -> tuple[dict[str, int], re.Pattern[str]]:
 
 
 def visemes_of_sounds(sounds: Iterable[str]) -> tuple[int, ...]:
-    """Each viseme's place in the table, for sounds in IPA. Length marks and the like are skipped."""
+    """Each viseme's place in the table, for sounds in IPA. Marks of length are skipped."""
     number, pattern = _sounds()
     return tuple(number[part] for sound in sounds for part in pattern.findall(sound))
 

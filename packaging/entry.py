@@ -1,0 +1,5 @@
+"""Where the bundle starts."""
+
+from lipwise.app.cli import main
+
+main()

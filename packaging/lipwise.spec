@@ -1,0 +1,67 @@
+# PyInstaller's recipe. `packaging/bundle` runs it.
+
+import re
+import shutil
+import sys
+from importlib import metadata
+from importlib.resources import files
+from pathlib import Path
+
+from PyInstaller.utils.hooks import collect_data_files, collect_submodules, copy_metadata
+from PySide6.QtGui import QImage
+
+here, made = Path(SPECPATH), Path(workpath)
+icon, licences = made / "lipwise.png", made / "THIRD-PARTY-LICENCES.txt"
+assert QImage(str(files("lipwise.resources") / "style/icon.svg")).save(str(icon))
+
+with licences.open("w", encoding="utf-8") as out:
+    for package in sorted(metadata.distributions(), key=lambda each: each.name.lower()):
+        about = package.metadata
+        terms = about.get("License-Expression") or (about.get("License") or "").split("\n")[0]
+        out.write(f"\n{'=' * 78}\n{package.name} {package.version}: {terms}\n{'=' * 78}\n")
+        for file in package.files:
+            if re.match(r"(LICEN[CS]E|COPYING|NOTICE)(?!.*\.pyc?$)", file.name, re.IGNORECASE):
+                out.write(file.locate().read_text("utf-8", "replace") + "\n")
+    out.write((files("lipwise.models") / "demo/CREDIT.txt").read_text("utf-8"))
+
+analysis = Analysis(
+    [str(here / "entry.py")],
+    datas=[
+        *collect_data_files("lipwise.resources"),
+        *collect_data_files("lipwise.models"),
+        *collect_data_files("mediapipe", includes=["modules/face_*/**"]),
+        *copy_metadata("lipwise"),
+    ],
+    hiddenimports=[
+        "lipwise.models",
+        "lipwise.resources",
+        *collect_submodules("lipwise.app"),
+        *collect_submodules("lipwise.core"),
+    ],
+    excludes=["tkinter", "jax", "jaxlib"],
+    hooksconfig={"matplotlib": {"backends": "Agg"}},
+    # Numba keys its cache on the source files.
+    module_collection_mode={"lipwise": "py"},
+)
+program = EXE(
+    PYZ(analysis.pure),
+    analysis.scripts,
+    exclude_binaries=True,
+    name="lipwise",
+    icon=None if sys.platform == "linux" else str(icon),
+    console=sys.platform != "darwin",
+)
+folder = COLLECT(program, analysis.binaries, analysis.datas, name="Lipwise")
+extras = Path(DISTPATH) / "Lipwise"
+for file in (icon, licences, here / "lipwise.desktop", here.parent / "LICENSE"):
+    shutil.copy(file, extras)
+
+if sys.platform == "darwin":
+    usage = "Lipwise watches your lips to read them. Nothing leaves this computer."
+    BUNDLE(
+        folder,
+        [(licences.name, str(licences), "DATA")],
+        name="Lipwise.app",
+        icon=str(icon),
+        info_plist={"NSCameraUsageDescription": usage, "NSHighResolutionCapable": True},
+    )

@@ -1,0 +1,158 @@
+import os
+import shutil
+import signal
+import subprocess
+import sys
+from dataclasses import replace
+
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QApplication
+
+from lipwise.app.launch import Launch
+from lipwise.app.log import log_path, start_log
+from lipwise.app.theme import is_dark
+from lipwise.app.window import PAGES
+from lipwise.app.work import Worker
+from lipwise.core.reading.feed import Sight
+from lipwise.core.recognition.units import spellings
+from lipwise.core.vision import camera
+from tests import grid, puppet
+from tests.stand_in import Unplugged
+from tests.stream import Stream
+
+
+def test_a_video_is_read_into_the_caption(
+    open_window, wait, s1_home, home, s1_recogniser, held_out
+):
+    shutil.copytree(s1_home, home)
+    row = next(
+        r
+        for r, t in zip(*held_out, strict=True)
+        if grid.read_take(s1_recogniser, t)[0].text == r.text
+    )
+    launch = Launch.checked("s1", None, row.video, False)
+    page = open_window(launch.speaker, launch.source).read_page
+    wait(page.transcript.toPlainText)
+    # A slow machine drops frames, which may cost the letter.
+    assert grid.word_errors(row.text.split(), page.caption.text().split()).accuracy > 0.8
+    page._copy()
+    assert QApplication.clipboard().text() == page.caption.text()
+
+
+def test_with_no_camera_the_demo_is_replayed_and_says_so(open_window, wait, demo):
+    window = open_window()
+    wait(window.read_page.transcript.toPlainText)
+    said = spellings(demo.tracks.unseen[0].transcript)
+    assert window.read_page.note.text().startswith("Replay")
+    assert window.read_page.note.text().endswith(" ".join(said))
+    assert grid.word_errors(said, window.read_page.caption.text().split()).accuracy > 0.6
+
+
+def test_a_stranger_is_tracked_and_offered_enrolment(open_window, wait, clips):
+    with Stream(grid.images(clips.rows("s31")[0].video)) as stream:
+        window = open_window(source=camera.Camera(stream.url))
+        feed = window.session.live.feed
+        wait(lambda: feed.picture and feed.picture[1].mouth)
+        assert feed.reader is None
+        assert window.read_page._offer_text.isVisible()
+    wait(lambda: window.read_page.camera.fault == camera.NO_STREAM)
+
+
+@pytest.fixture
+def misheard(open_window, pip):
+    """The window, and a result with a runner-up."""
+    window, take = open_window("Pip", Unplugged()), puppet.take("red hat", 40)
+    window.session.stop_training()
+    (found,) = grid.read_take(window.session.recogniser, take)
+    return window, Sight(9.0, utterance=replace(found, runners_up=("big mouse",)), take=take)
+
+
+def test_one_click_corrects_a_result_and_nothing_else_is_stored(qtbot, misheard, pip):
+    window, sight = misheard
+    for _ in range(2):
+        window.session.live.sighted.emit(sight)
+    assert len(pip.take_ids()) == 8
+    qtbot.mouseClick(window.read_page.corrections[0], Qt.MouseButton.LeftButton)
+    assert window.read_page.transcript.toPlainText() == "red hat\nbig mouse"
+    assert [spellings(each.transcript) for each in pip.recordings()][8:] == [("big", "mouse")]
+
+
+def test_accepted_results_are_spoken_when_asked(misheard, monkeypatch):
+    (window, sight), spoken = misheard, []
+    monkeypatch.setattr("lipwise.core.language.espeak.speak", spoken.append)
+    for window_speaks, accepted in ((False, True), (True, False), (True, True)):
+        window.read_page.speak.setChecked(window_speaks)
+        window.session.live.sighted.emit(
+            replace(sight, utterance=replace(sight.utterance, accepted=accepted))
+        )
+    assert spoken == ["red hat"]
+
+
+def test_repeated_rejections_offer_a_tune_up(misheard, wait):
+    window, sight = misheard
+    for _ in range(3):
+        assert not window.notice.isVisible()
+        window.session.live.sighted.emit(
+            replace(sight, utterance=replace(sight.utterance, accepted=False))
+        )
+    window.notice.offer.click()
+    wait(lambda: window.wizard.recorder.sitting)
+    assert window.wizard.recorder.sitting.total == 5
+
+
+def test_a_damaged_model_is_rebuilt_and_refined(open_window, wait, pip, brief_refinement):
+    pip.folder.write("model.npz", b"damaged")
+    session = open_window("Pip", Unplugged()).session
+    wait(lambda: session.model and session.model.refinement)
+    assert pip.stored_model().refinement is not None
+
+
+def test_a_workers_error_is_a_message_and_a_log(open_window, wait):
+    start_log()
+    window = open_window()
+    Worker(window, window.notice.tell).start(lambda report: 1 / 0)
+    wait(window.notice.isVisible)
+    assert str(log_path()) in window.notice.message.text()
+    assert "ZeroDivisionError" in log_path().read_text("utf-8")
+
+
+def test_every_page_fits_720p_and_is_reached_by_keyboard(open_window, qtbot):
+    window = open_window()
+    for number, name in enumerate(PAGES, 1):
+        qtbot.keyClick(window, str(number), Qt.KeyboardModifier.ControlModifier)
+        assert window._tabs[name].isChecked()
+    assert window.minimumSizeHint().width() <= 1280
+    assert window.minimumSizeHint().height() <= 660, "leaving room for a title bar and a panel"
+
+
+def test_the_speaker_and_theme_are_remembered(open_window, wait, store, pip):
+    store.create(replace(pip.profile, name="Abe"))
+    first = open_window(source=Unplugged())
+    first.session.choose_speaker("Pip")
+    first._switch_theme()
+    dark = is_dark()
+    first.close()
+    first.shut_down()
+    assert (open_window(source=Unplugged()).session.speaker.name, is_dark()) == ("Pip", dark)
+
+
+@pytest.mark.skipif(os.name != "posix", reason="uses signals")
+def test_the_program_ends_cleanly_in_the_middle_of_training(pip, home):
+    """The quick model is stored, so the window starts refining it at once."""
+    script = (
+        "from lipwise.app.session import Session; from lipwise.app.cli import main\n"
+        "start = Session.start\n"
+        "def watched(self, *given):\n"
+        "    self.training_progressed.connect(lambda step: step and print(step.stage, flush=True))\n"
+        "    start(self, *given)\n"
+        "Session.start = watched; main()"
+    )
+    command = [sys.executable, "-c", script, "--speaker", "Pip"]
+    with subprocess.Popen(
+        command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True
+    ) as program:
+        assert "Refining\n" in program.stdout
+        program.send_signal(signal.SIGTERM)
+        assert (program.communicate(timeout=30)[1], program.returncode) == ("", 0)
+    assert pip.stored_model() is not None

@@ -1,0 +1,128 @@
+"""Knowing when not to answer, and how sure to be."""
+
+from dataclasses import replace
+
+import numpy as np
+from sklearn.metrics import roc_auc_score
+
+from lipwise.core.language.vocabulary import vocabulary_from_lines
+from lipwise.core.recognition.recogniser import Recogniser
+from lipwise.core.recognition.scoring import align, word_errors
+from lipwise.core.vision.video import Frame, VideoFile
+from tests import conditions, grid, splices
+from tests.benchmarks import cache
+
+
+def _accepted(recogniser, takes):
+    return np.array([bool(grid.accepted_words(grid.read_take(recogniser, t))) for t in takes])
+
+
+def reversed_clips(test):
+    takes = cache.takes(test)
+    for size in cache.SIZES:
+        recogniser = Recogniser(cache.model(size))
+        true, false = (
+            1 - _accepted(recogniser, t).mean() for t in (takes, map(splices.backwards, takes))
+        )
+        yield f"Rejected, {size} takes: reversed clips; true sentences", f"{false:.1%}; {true:.1%}"
+
+
+def non_speech(test):
+    """The frames before and after the sentences, played to and fro, with noise and sway."""
+    times, rng = grid.word_times(), np.random.default_rng(0)
+
+    def quiet(row):
+        frames, words = list(VideoFile(row.video)), times[row.video.name]
+        sides = (
+            [f for f in frames if f.time < words[0][1] - 0.3],
+            [f for f in frames if f.time > words[-1][2] + 0.2],
+        )
+        side = max(sides, key=len)
+        looped = [
+            Frame(i * splices.STEP, side[j].image)
+            for i, j in enumerate(splices.to_and_fro(range(len(side)), 10))
+        ]
+        return conditions.together(conditions.noisy(5), conditions.placed(sway=0.03))(looped, rng)
+
+    take = splices.joined(cache.made_takes("non-speech", test[:30], quiet))
+    for size in cache.SIZES:
+        found = grid.read_take(Recogniser(cache.model(size)), take)
+        yield (
+            f"Accepted in {take.duration / 60:.0f} minutes of non-speech, {size} takes",
+            sum(u.accepted for u in found),
+        )
+
+
+def ten_sentences(test):
+    """Clearly different: at least four of the six words differ from each of the ten."""
+    ten = test[:: len(test) // 10][:10]
+    vocabulary = vocabulary_from_lines("ten", cache.texts(ten))
+    model = cache.enrolled(
+        "ten-sentences", lambda: cache.recordings(grid.rows("s1-enrol-50")), vocabulary
+    )
+    others = [
+        row
+        for row in test
+        if all(word_errors(row.text.split(), one.text.split()).word_error_rate > 0.6 for one in ten)
+    ]
+    false, true = (_accepted(Recogniser(model), cache.takes(rows)) for rows in (others, ten))
+    yield (
+        "Ten sentences, 50 takes: others rejected; the ten accepted",
+        f"{1 - false.mean():.1%} of {len(false)}; {true.sum()}",
+    )
+
+
+def disturbances(test):
+    recogniser, times = Recogniser(cache.model(200)), grid.word_times()
+    takes, texts = cache.takes(test), cache.texts(test)
+
+    def grimace(take):
+        """The lips go slowly to their widest or most open in the clip, and come back."""
+        lips = take.landmarks[:, :40, :2] - take.landmarks[:, :40, :2].mean(1, keepdims=True)
+        away = np.linalg.norm(lips - lips[0], axis=(1, 2))
+        steps = [np.abs(away - share * away.max()).argmin() for share in np.linspace(0, 1, 5)]
+        return splices.picked(take, [*steps, *[steps[-1]] * 8, *steps[::-1]])
+
+    around = [
+        splices.joined(
+            [
+                grimace(t),
+                splices.resting(t, 0.3),
+                t,
+                splices.resting(t, 0.3, at_end=True),
+                grimace(t),
+            ]
+        )
+        for t in takes
+    ]
+    for name, each in (("as filmed", takes), ("with a grimace before and after", around)):
+        errors = grid.errors_of(texts, [grid.read_take(recogniser, take) for take in each])
+        yield f"Error and added words, {name}", f"{errors.word_error_rate:.1%}; {errors.insertions}"
+
+    rng, lost = np.random.default_rng(0), []
+    for row, take in zip(test, takes, strict=True):
+        start = times[row.video.name][rng.integers(1, 6)][1]
+        kept = np.flatnonzero((take.times < start) | (take.times > start + 0.6))
+        lost.append(replace(splices.picked(take, kept), times=take.times[kept]))
+    yield (
+        "Accepted with the face lost for 0.6 s in mid-sentence",
+        f"{_accepted(recogniser, lost).sum()} of {len(lost)}",
+    )
+
+
+def confidence(test):
+    for size in cache.SIZES:
+        recogniser, sure, right = Recogniser(cache.model(size)), [], []
+        for row, take in zip(test, cache.takes(test), strict=True):
+            for found in (u for u in grid.read_take(recogniser, take) if u.accepted):
+                sure += [word.confidence for word in found.words]
+                right += [a == b for a, b in align(row.text.split(), found.spellings) if b]
+        bins = np.minimum(np.array(sure) * 10, 9).astype(int)
+        gap = np.abs(np.bincount(bins, np.subtract(sure, right))).sum() / len(sure)
+        yield (
+            f"Confidence, {size} takes: ROC area; calibration error",
+            f"{roc_auc_score(right, sure):.3f}; {gap:.3f}",
+        )
+
+
+MEASURES = (reversed_clips, non_speech, ten_sentences, disturbances, confidence)

@@ -1,0 +1,99 @@
+"""People at a camera that is not there."""
+
+import threading
+import time
+
+import numpy as np
+
+from lipwise.core.reading.feed import Sight
+from lipwise.core.recognition.units import spellings
+from lipwise.core.vision.video import Frame
+from tests import grid, puppet
+
+
+class Scripted:
+    """A source that shows each picture only once the window has seen the last, so none is dropped."""
+
+    is_live = False
+
+    def __init__(self, live, pictures):
+        self._pictures, self._seen = pictures, threading.Semaphore(0)
+        live.sighted.connect(lambda sight: sight.fault or self._seen.release())
+
+    def frames(self, stop):
+        # An hour ahead, so that a slow machine is not taken for a stalled camera.
+        start = time.perf_counter() + 3600
+        for number, picture in enumerate(self._pictures):
+            yield Frame(start + number / 25, picture)
+            while not self._seen.acquire(timeout=0.1):
+                if stop.is_set():
+                    return
+
+
+class Sitter:
+    """Pictures of someone who says each prompt, with stillness of varying length between."""
+
+    def __init__(self, rows):
+        self._videos, self._wanted = {row.text: row.video for row in rows}, None
+        self._still = grid.images(rows[0].video)[0]
+
+    def prompt(self, transcript):
+        self._wanted = " ".join(spellings(transcript))
+
+    def __iter__(self):
+        rng = np.random.default_rng(0)
+        while True:
+            text, self._wanted = self._wanted, None
+            if text:
+                pictures = grid.images(self._videos[text])
+                yield from [pictures[0]] * rng.integers(3, 30) + pictures
+                self._still = pictures[-1]
+            yield self._still
+
+
+class Puppeteer:
+    """Sends the drawn speaker straight to the window, past the camera and the tracker."""
+
+    def __init__(self, live, seed=0):
+        self._live, self._rng, self.now = live, np.random.default_rng(seed), 0.0
+        self.change_face()
+
+    def change_face(self):
+        looks = self._rng.standard_normal(300)
+        self._looks = looks / np.linalg.norm(looks)
+
+    def say(self, phonemes, until=lambda: False, after=2.6):
+        for mouth in puppet.mouths(phonemes, self._rng, start=self.now, after=after):
+            self._show(mouth)
+            if until():
+                return
+
+    def leave(self, seconds):
+        for _ in range(round(seconds / puppet.STEP)):
+            self._show(None)
+
+    def answer(self, recorder):
+        """Say prompts until there are no more."""
+        asked = []
+        recorder.prompted.connect(asked.append)
+        while recorder.sitting and (prompt := recorder.sitting.prompt):
+            asked.clear()
+            self.say([p for word in prompt for p in word.phonemes], until=lambda: asked)
+        recorder.prompted.disconnect(asked.append)
+
+    def _show(self, mouth):
+        time, reader = self.now, self._live.feed.reader
+        self.now += puppet.STEP
+        rows = reader.parameters_of(mouth) if reader else None
+        ended = reader.push(time, rows) if reader else None
+        self._live.sighted.emit(
+            Sight(time, mouth, rows, utterance=ended, likeness=self._looks if mouth else None)
+        )
+
+
+class Unplugged:
+    is_live = False
+
+    def frames(self, stop):
+        stop.wait()
+        yield from ()
