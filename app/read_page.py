@@ -92,7 +92,7 @@ class ReadPage(QWidget):
         )
         lower = row((mouth, 1), (card(saved, (self.transcript, 1), self.speak), 1))
         right = column(
-            (card(label("What can be said", "heading"), (self._sayable, 1)), 5), (lower, 6)
+            (card(label("What can be said", "heading"), (self._sayable, 1)), 2), (lower, 3)
         )
         left = column((self.camera, 8), (self._traces, 3))
         self.setLayout(column((row((left, 1), (right, 1)), 10), (self._bottom, 3)))

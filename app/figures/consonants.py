@@ -24,7 +24,7 @@ def charts(study: ConsonantStudy) -> list[Chart]:
     return [
         Chart(
             "confusions",
-            "Confusions and clusters",
+            "Confusions",
             "What each consonant was taken for on held-out takes, and the tree of those "
             "confusions. The dashed line is the lowest cut at which every cluster is 75% correct.",
             partial(_confusions, study),

@@ -141,7 +141,7 @@ def _critical_differences(study: MapStudy, figure: "Figure", colours: Palette) -
             x = -0.025 * len(maps) * place
             axes.plot([x, x], [first, last], lw=3, color=colours.quiet, solid_capstyle="round")
         axes.set_yticks(range(len(maps)), [maps[i].title for i in order])
-        axes.set_xticks(range(1, len(maps) + 1))
+        axes.set_xticks(range(1, len(maps) + 1, 2))
         axes.set(title=f"{title}: critical difference {gap:.1f}", xlabel="Mean rank (1 is best)")
         axes.invert_yaxis()
         axes.grid(axis="y")
@@ -196,9 +196,6 @@ def _precisions(study: MapStudy, figure: "Figure", colours: Palette) -> None:
             key=lambda p: -p.right / p.recognised,
         )
         axes.bar(range(len(own)), [p.right / p.recognised for p in own])
-        names = [
-            "\n".join(" ".join(p.phonemes[i : i + 2]) for i in range(0, len(p.phonemes), 2))
-            for p in own
-        ]
-        axes.set_xticks(range(len(own)), names, size=7 if len(own) > 12 else 9)
+        names = (" ".join(p.phonemes[:4]) + " …" * (len(p.phonemes) > 4) for p in own)
+        axes.set_xticks(range(len(own)), list(names), size=9, rotation=45, ha="right")
         axes.set(title=name, ylim=(0, 1), ylabel="Pr{v|v̂}")

@@ -142,10 +142,10 @@ class EditorTab(Tab):
 
     def _on_scored(self, accuracies: list[float]) -> None:
         now, before = accuracies
-        self.figure.say(f"{now:.1%} of words right", "accent")
+        self.figure.say(f"{now:.1%}", "accent")
         change = f"{100 * (now - before):+.1f} points against {map_title(self._start.name)}. "
         self.detail.setText(
-            change * (self.viseme_map.visemes != self._start.visemes) + "Ten-fold cross-validation."
+            "of words right, by ten-fold cross-validation. " + change * (self.viseme_map.visemes != self._start.visemes)
         )
 
     def _import(self) -> None:

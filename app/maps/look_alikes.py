@@ -3,6 +3,7 @@
 from PySide6.QtCore import QRectF, QTimer
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QLineEdit
+from rapidfuzz.distance.Levenshtein import distance
 
 from lipwise.app.maps.tab import Tab
 from lipwise.app.session import Session
@@ -97,8 +98,9 @@ class LookAlikesTab(Tab):
 
         def show(said: dict[str, tuple[str, ...]]) -> None:
             self.rows.phonemes = phonemes = tuple(p for word in words for p in said[word])
+            nearest = dict(sorted(lexicon.items(), key=lambda entry: distance(entry[1], phonemes)))
             self.rows.found = [
-                (m, [w for w in look_alikes(phonemes, lexicon, m) if (w,) != words]) for m in maps
+                (m, [w for w in look_alikes(phonemes, nearest, m) if (w,) != words]) for m in maps
             ]
             self.rows.update()
             self._note.setText(

@@ -19,7 +19,7 @@ _SUGGESTIONS = 12
 class RaceTab(Tab):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.lanes, self.prompt, self._lead = Lanes(), Words(share=0.34), label(role="heading")
+        self.lanes, self.prompt, self._lead = Lanes(), Words(share=0.2), label(role="heading")
         self.pickers = [picker(f"Map of lane {n + 1}", self._on_maps, 10) for n in range(MAX_LANES)]
         self._suggestions: list[tuple[str, ...]] = []
         self._truth: tuple[str, ...] | None = None

@@ -70,11 +70,7 @@ class VisemeBoard(Painted):
         count = len(tile.phonemes)
         columns = min(max(count, 1), 4 if count <= 16 else 6)
         rows = max(1, math.ceil(count / columns))
-        across, down = (
-            box.width() / columns,
-            box.height()
-            * min(0.28, 0.46 / rows if rows < 3 else 0.8 / rows, 0.2 if rows > 2 else 1),
-        )
+        across, down = box.width() / columns, box.height() * min(0.26 if rows == 1 else 0.2, 0.8 / rows)
         top = box.bottom() - rows * down
         return [
             QRectF(box.left() + i % columns * across, top + i // columns * down, across, down)
@@ -99,4 +95,5 @@ class VisemeBoard(Painted):
             elif tile.mouth:
                 draw_picture(painter, picture, tile.mouth, 6)
             for phoneme, chip in zip(tile.phonemes, chips, strict=True):
-                write(painter, chip, phoneme, ink_on(colour), 0.64 * chip.height(), bold=True)
+                size = min(0.64 * chip.height(), 0.52 * chip.width())
+                write(painter, chip, phoneme, ink_on(colour), size, bold=True)

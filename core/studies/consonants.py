@@ -29,7 +29,7 @@ CORRECT_ENOUGH = 0.75
 _FOLDS = 5
 _MOST_COMPONENTS = 6
 # In standard deviations squared. Some measures are sums of others, so covariances need it.
-_RIDGE = 0.02
+_RIDGE = 0.001
 
 
 @cache
