@@ -55,7 +55,7 @@ class Puppeteer:
     """Sends the drawn speaker straight to the window, past the camera and the tracker."""
 
     def __init__(self, live, seed=0):
-        self._live, self._rng, self.now = live, np.random.default_rng(seed), 0.0
+        self._live, self._rng, self.now = live, np.random.default_rng(seed), time.perf_counter()
         self.change_face()
 
     def change_face(self):
@@ -79,6 +79,7 @@ class Puppeteer:
         while recorder.sitting and (prompt := recorder.sitting.prompt):
             asked.clear()
             self.say([p for word in prompt for p in word.phonemes], until=lambda: asked)
+            assert asked or not (recorder.sitting and recorder.sitting.prompt), "it never ended"
         recorder.prompted.disconnect(asked.append)
 
     def _show(self, mouth):

@@ -120,9 +120,9 @@ class Feed:
         if self.reader:
             self.reader.flush()
             self.reader.warm_up()
+        self.dropped = 0
         if not source.is_live:
             drain.start()
-        self.dropped = 0
 
         mouths: deque[Mouth] = deque()
         times: deque[Seconds] = deque(maxlen=30)

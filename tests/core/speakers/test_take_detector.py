@@ -31,7 +31,7 @@ def test_a_take_starts_and_ends_by_itself():
 
 def test_refusals():
     still = splices.resting(puppet.take("big mouse"), 12)
-    long_prompt = transcript_of(["blue", "train"] * 3, puppet.VOCABULARY)
+    long_prompt = transcript_of(["blue", "train"] * 4, puppet.VOCABULARY)
     assert outcome(still).refusal == refusals.NO_MOVEMENT
     assert outcome(still, hidden=(0, 12)).refusal == refusals.NO_FACE
     assert outcome(puppet.take("big mouse", after=3), hidden=(0.8, 1.5)).refusal == refusals.NO_FACE
