@@ -193,6 +193,7 @@ CONDITIONS = {
     "Sensor noise (σ 8)": noisy(8),
     "Blur (σ 1 px)": each(lambda image: cv2.GaussianBlur(image, (0, 0), 1.0)),
     "Compression (JPEG, quality 15)": jpeg(15),
+    "Compression (H.264, CRF 28)": compressed(28),
     "Compression (H.264, CRF 33)": compressed(33),
     "0.7 times the size, in 1080p": placed((1920, 1080), zoom=0.7),
     "3 times the size, in 1080p": placed((1920, 1080), zoom=3.0),

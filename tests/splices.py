@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from lipwise.core.vision.measures import measures_of
 from lipwise.core.vision.take import Take
 
 STEP = 0.04
@@ -32,9 +33,11 @@ def to_and_fro(frames, seconds):
 
 
 def resting(take, seconds, *, at_end=False):
-    """Real frames from one end of a clip, where no one is speaking."""
-    frames = np.arange(len(take) - 4, len(take)) if at_end else np.arange(4)
-    return picked(take, to_and_fro(frames, seconds))
+    """The stillest three real frames near one end of a clip, where no one is speaking."""
+    runs = np.arange(6)[:, None] + np.arange(3)
+    runs = len(take) - 1 - runs if at_end else runs
+    swings = np.ptp(measures_of(take.landmarks)[runs, :2], axis=1).max(1)
+    return picked(take, to_and_fro(runs[swings.argmin()], seconds))
 
 
 def with_pause(take, time, seconds):
@@ -50,7 +53,9 @@ def with_random_pause(take, words, rng):
     return with_pause(take, words[rng.integers(1, len(words))][1], rng.uniform(0.5, 2.0))
 
 
-def first_two_words(take, words):
-    """From the start of the clip to the end of its second word, and then held."""
-    cut = int(np.searchsorted(take.times, words[1][2]))
-    return picked(take, [*range(cut), *[cut] * 15])
+def some_words(take, words, first, last):
+    """Words `first` to `last` of a clip. Where that cuts into the sentence, the lips are held."""
+    start, end = np.searchsorted(take.times, [words[first][1] - STEP, words[last][2]])
+    before = [start] * 12 if first else range(start)
+    after = [end] * 15 if last + 1 < len(words) else range(end, len(take))
+    return picked(take, [*before, *range(start, end), *after])

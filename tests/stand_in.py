@@ -12,7 +12,7 @@ from tests import grid, puppet
 
 
 class Scripted:
-    """A source that shows each picture only once the window has seen the last, so none is dropped."""
+    """Shows each picture only once the window has seen the last, so that none is dropped."""
 
     is_live = False
 

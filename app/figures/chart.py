@@ -38,7 +38,9 @@ class Chart:
             ),
             **dict.fromkeys(("figure.facecolor", "axes.facecolor"), colours.card),
             **dict.fromkeys(("axes.spines.top", "axes.spines.right", "legend.frameon"), False),
-            "axes.prop_cycle": cycler(color=[colours.accent, *map(series_colour, (1, 2, 4, 6, 7, 10, 14))]),
+            "axes.prop_cycle": cycler(
+                color=[colours.accent, *map(series_colour, (1, 2, 4, 6, 7, 10, 14))]
+            ),
             "axes.axisbelow": True,
             "font.size": 10.5,
             # A speaker called $x$ is not a formula.

@@ -145,7 +145,8 @@ class EditorTab(Tab):
         self.figure.say(f"{now:.1%}", "accent")
         change = f"{100 * (now - before):+.1f} points against {map_title(self._start.name)}. "
         self.detail.setText(
-            "of words right, by ten-fold cross-validation. " + change * (self.viseme_map.visemes != self._start.visemes)
+            "of words right, by ten-fold cross-validation. "
+            + change * (self.viseme_map.visemes != self._start.visemes)
         )
 
     def _import(self) -> None:

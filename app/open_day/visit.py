@@ -8,6 +8,7 @@ from lipwise.app.widgets.camera_view import CameraView
 from lipwise.app.widgets.controls import card, column, row
 from lipwise.app.widgets.lanes import Lanes
 from lipwise.app.widgets.recorder import Recorder
+from lipwise.app.widgets.sayable import as_prompt
 from lipwise.app.widgets.traces import Traces
 from lipwise.app.widgets.training_view import TrainingView
 from lipwise.app.widgets.viseme_board import VisemeBoard
@@ -35,7 +36,7 @@ class Hello(Scene):
 
     def __init__(self, live: Live) -> None:
         super().__init__()
-        self._traces, self._dares = Traces(live, timeline=False), iter(_DARES)
+        self._traces, self._dares = Traces(live, for_a_crowd=True), iter(_DARES)
         self.lay_out("", (row((CameraView(live), 1), (self._traces, 1)), 20))
         self._timer = QTimer(self, interval=_DARE_MS)
         self._timer.timeout.connect(self._dare)
@@ -157,8 +158,7 @@ class OwnRace(Scene):
 
     def _prompt(self) -> None:
         if self.model:
-            text = " ".join(self.prompts[0])
-            self.headline.say(f"Now say: {self.model.vocabulary.pictures.get(text, '')} {text}")
+            self.headline.say(f"Now say: {as_prompt(self.prompts[0], self.model.vocabulary)}")
             self.line.say(
                 "Four maps race to read you. The Bear maps were made from your own lips.", "quiet"
             )

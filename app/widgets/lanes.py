@@ -136,18 +136,18 @@ class Lanes(Painted):
             start, end = min(times[0], reading.start), max(times[-1], reading.end)
             paint_visemes(painter, part(0.21, 0.88, 0.08, 0.32), reading.visemes, start, end)
             paint_words(
-                painter, part(0.21, 0.62, 0.36, 0.96), lane.words, 0.42 * height, centred=False
+                painter, part(0.21, 0.7, 0.42, 0.9), lane.words, 0.4 * height, centred=False
             )
             if lane.alike:
                 write(
                     painter,
-                    part(0.63, 0.88, 0.38, 0.64),
+                    part(0.71, 0.88, 0.38, 0.64),
                     "cannot tell apart",
                     colours().quiet,
                     0.85 * small,
                     RIGHT,
                 )
                 write(
-                    painter, part(0.63, 0.88, 0.62, 0.94), lane.alike, colours().doubt, small, RIGHT
+                    painter, part(0.71, 0.88, 0.62, 0.94), lane.alike, colours().doubt, small, RIGHT
                 )
             painter.restore()

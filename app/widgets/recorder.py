@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QWidget
 from lipwise.app.live import Live
 from lipwise.app.widgets.camera_view import CameraView
 from lipwise.app.widgets.controls import Bar, button, card, column, holder, retitle, row
+from lipwise.app.widgets.sayable import as_prompt
 from lipwise.app.widgets.words import Words
 from lipwise.core.errors import InputError
 from lipwise.core.reading.feed import Sight
@@ -121,9 +122,8 @@ class Recorder(QWidget):
         if prompt is None:
             self.finished.emit()
             return
-        text = " ".join(spellings(prompt))
-        picture = sitting.speaker.profile.vocabulary.pictures.get(text, "")
-        self.prompt.say(f"{picture} {text}", "quiet" if self._paused else "text")
+        text = as_prompt(spellings(prompt), sitting.speaker.profile.vocabulary)
+        self.prompt.say(text, "quiet" if self._paused else "text")
         self._count.say(
             "Practice: not kept"
             if sitting.is_practice

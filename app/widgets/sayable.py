@@ -1,8 +1,19 @@
 """A vocabulary in words, for someone about to speak."""
 
+from collections.abc import Sequence
+
 from lipwise.core.language.vocabulary import Vocabulary
 
 _SHOWN_LINES = 200
+
+
+def as_prompt(words: Sequence[str], vocabulary: Vocabulary) -> str:
+    """After its picture. Letters are capitals, or the letter A would be read as the article."""
+    shown = (
+        word.upper() if len(word) == 1 and vocabulary.lexicon.get(word) != ("ax",) else word
+        for word in words
+    )
+    return " ".join([vocabulary.pictures.get(" ".join(words), ""), *shown])
 
 
 def sayable(vocabulary: Vocabulary) -> str:

@@ -13,7 +13,7 @@ from lipwise.app.live import Live
 from lipwise.app.palette import series_colour, viseme_colour
 from lipwise.app.theme import colours
 from lipwise.app.widgets.controls import column
-from lipwise.app.widgets.painting import LEFT, Painted, fill, ink_on, write
+from lipwise.app.widgets.painting import LEFT, Painted, fill, font, ink_on, write
 from lipwise.core.reading.feed import Sight
 from lipwise.core.reading.utterance import ReadViseme
 from lipwise.core.units import Seconds
@@ -70,7 +70,8 @@ class _Timeline(Painted):
 
 
 class Traces(QFrame):
-    def __init__(self, live: Live, *, timeline: bool = True) -> None:
+    def __init__(self, live: Live, *, for_a_crowd: bool = False) -> None:
+        """For a crowd, the lines are bolder and there is no timeline."""
         super().__init__()
         self.setProperty("role", "card")
         self._feed = live.feed
@@ -78,7 +79,7 @@ class Traces(QFrame):
         self._rest: np.ndarray[tuple[int], np.dtype[np.float64]] | None = None
         self._timeline = _Timeline()
         self._timeline.setFixedHeight(26)
-        self._timeline.setHidden(not timeline)
+        self._timeline.setHidden(for_a_crowd)
         self._plot = pyqtgraph.GraphicsView(background=None)
         self._plot.setStyleSheet("background: transparent")
         self._plot.setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -88,10 +89,11 @@ class Traces(QFrame):
         self._plot.setCentralItem(view)
         self._curves = []
         for index, name in enumerate(_NAMES):
-            pen = pyqtgraph.mkPen(series_colour(index), width=2)
+            pen = pyqtgraph.mkPen(series_colour(index), width=5 if for_a_crowd else 2)
             self._curves.append(pyqtgraph.PlotCurveItem(pen=pen, antialias=True, connect="finite"))
             title = pyqtgraph.TextItem(name, series_colour(index), anchor=(0, 1))
-            title.setPos(-_SPAN, _LEVELS[index])
+            title.setFont(font(30 if for_a_crowd else 13, bold=for_a_crowd))
+            title.setPos(-_SPAN, _LEVELS[index] + 0.15 * for_a_crowd)
             view.addItem(self._curves[-1])
             view.addItem(title)
         self.setLayout(column((self._plot, 1), self._timeline, margin=10, spacing=4))

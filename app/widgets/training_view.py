@@ -50,7 +50,7 @@ class TrainingView(QWidget):
         self.show_progress(Progress("Starting", 0.0))
 
     def show_progress(self, progress: Progress) -> None:
-        self.stage.say(f"{progress.stage}…")
+        self.stage.say(progress.stage + "…" * (progress.fraction < 1))
         self._bar.show_share(progress.fraction)
         if isinstance(progress.result, Portrait):
             self._portrait = progress.result

@@ -70,7 +70,10 @@ class VisemeBoard(Painted):
         count = len(tile.phonemes)
         columns = min(max(count, 1), 4 if count <= 16 else 6)
         rows = max(1, math.ceil(count / columns))
-        across, down = box.width() / columns, box.height() * min(0.26 if rows == 1 else 0.2, 0.8 / rows)
+        across, down = (
+            box.width() / columns,
+            box.height() * min(0.26 if rows == 1 else 0.2, 0.8 / rows),
+        )
         top = box.bottom() - rows * down
         return [
             QRectF(box.left() + i % columns * across, top + i // columns * down, across, down)

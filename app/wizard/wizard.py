@@ -27,7 +27,7 @@ from lipwise.core.speakers.warm_up import warm_up_training
 
 MORE_TAKES = 20
 # Training is often quicker than its picture.
-_LINGER_MS = 1200
+_LINGER_MS = 2200
 
 
 class Wizard(QStackedWidget):
@@ -150,6 +150,9 @@ class Wizard(QStackedWidget):
     def _record(self, count: int, *, practice: int = 0, focus: Collection[str] = ()) -> None:
         if speaker := self.speaker:
             count = min(count, MAX_TAKES - len(speaker.take_ids()))
+            if count <= 0:
+                self._session.noticed.emit(f"A speaker can have {MAX_TAKES:,} takes at most.")
+                return
             self._worker.start(
                 lambda _: prompts_for(speaker, count, focus),
                 lambda prompts: self._sit(prompts, practice),

@@ -7,7 +7,7 @@ as many arcs as they can to the same state.
 import itertools
 import math
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -15,6 +15,9 @@ import numpy as np
 
 from lipwise.core.language.bigram import estimate_bigram
 from lipwise.core.language.patterns import Pattern, Slot, phrase_pattern
+
+# For each state. Overlapping patterns could otherwise make exponentially many sets of them.
+_MOST_SETS = 4
 
 
 @dataclass(frozen=True)
@@ -48,10 +51,21 @@ class Grammar:
 
     @cached_property
     def fixed_end(self) -> bool:
-        """Whether no sentence can go on from a state where it could have ended."""
-        return not any(
-            self._ends(self._closure([state])) for state, arcs in enumerate(self.outgoing) if arcs
-        )
+        """Whether no sentence is the start of another. If that is too hard to tell, no."""
+        start = frozenset(self._closure([0]))
+        seen, pending = {start}, [start]
+        while pending and len(seen) <= _MOST_SETS * self.n_states:
+            states = pending.pop()
+            onward: defaultdict[str, list[int]] = defaultdict(list)
+            for arc in (arc for state in states for arc in self.outgoing[state]):
+                if arc.word is not None:
+                    onward[arc.word].append(arc.target)
+            if onward and self._ends(states):
+                return False
+            new = {frozenset(self._closure(targets)) for targets in onward.values()} - seen
+            seen |= new
+            pending += new
+        return not pending
 
     @cached_property
     def shortest(self) -> int:
@@ -84,7 +98,7 @@ class Grammar:
             if word is not None:
                 words.append(word)
 
-    def _ends(self, states: set[int]) -> bool:
+    def _ends(self, states: Set[int]) -> bool:
         return not states.isdisjoint(self.finals)
 
     def _closure(self, states: Iterable[int]) -> set[int]:

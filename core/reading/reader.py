@@ -28,8 +28,6 @@ from lipwise.core.vision.movement import near
 from lipwise.core.vision.take import Mouth
 
 _MEMORY = n_frames(MAX_UTTERANCE + GIVE_UP)
-# A sentence is forced on the frames if stopping short of one scores this much better.
-_MAX_SHORTFALL = 12.0
 # Less movement than this for each phoneme is a twitch, and not worth reporting as rejected.
 _TWITCH: Seconds = 0.04
 
@@ -88,9 +86,10 @@ class Reader:
     def warm_up(self) -> None:
         """Load or compile every kernel now, so that the first sentence is not kept waiting."""
         self.parameters_of(Mouth.blank())
-        frames = np.zeros((n_frames(2.0), N_PARAMETERS), np.float32)
-        if decoding := self.recogniser.decode(frames, np.ones(len(frames), bool)):
-            decoding.doubts()
+        times = np.arange(0, 2, 1 / RATE)
+        stretch = Stretch(times, np.zeros((len(times), N_PARAMETERS), np.float32), times >= 0)
+        if decoding := self.recogniser.decode(stretch.frames, stretch.speech):
+            utterance_of(decoding, stretch, self.recogniser, None, False, 0.0)
 
     def partial(self) -> Partial:
         graph, path = self.recogniser.graph, self._path
@@ -189,11 +188,9 @@ class Reader:
 
     def _trusts(self, decoding: Decoding, stretch: Stretch) -> bool:
         start = stretch.times[decoding.spans[0].start]
-        return (
-            decoding.misfit <= self.recogniser.calibration.misfit_limit
-            and decoding.shortfall <= _MAX_SHORTFALL
-            and not (self._broken and start - self._origin < MARGIN)
-        )
+        is_remnant = self._broken and start - self._origin < MARGIN
+        free = self.recogniser.model.vocabulary.free_order
+        return not is_remnant and self.recogniser.calibration.trusts(decoding, free_order=free)
 
 
 def samples_of(track: Track) -> Iterator[Sample]:

@@ -130,7 +130,7 @@ def utterance_of(
     accepted: bool,
     decided_at: Seconds,
 ) -> Utterance:
-    model, doubts = recogniser.model, decoding.doubts()
+    model, doubts = recogniser.model, decoding.doubts
     words: list[ReadWord] = []
     for span, (posterior, rivals) in zip(decoding.spans, doubts, strict=True):
         word = decoding.graph.words[span.word]

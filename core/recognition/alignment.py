@@ -123,7 +123,8 @@ def align(
             features = moments(stacked @ model.transform)
         else:
             features = moments(stacked @ sums.transform(tying, size.dimensions))
-            gaussians = tied_gaussians(pool(features, np.concatenate(states), len(units)), tying)
+            statistics = pool(features, np.concatenate(states), len(units))
+            gaussians = tied_gaussians(statistics, tying, aligning=True)
         states, spans = _force(gaussians, graphs, np.split(features, bounds), biases)
         sums = Sums.of(stacked, np.concatenate(states), units, sums.scatter)
     model = GaussianModel.fit(units, size, sums, rows, states)
@@ -133,7 +134,7 @@ def align(
 def _movement_bias(example: Example, graph: WordGraph) -> Floats:
     """Words belong where the lips move. With few takes, nothing else would hold them there."""
     costs = np.array(_COSTS, np.float32)[np.minimum(graph.states.emissions, N_SILENT)]
-    return -costs.T[example.moving.astype(int)]
+    return np.asarray(-costs.T[example.moving.astype(int)])
 
 
 def _flat_start(
@@ -166,7 +167,9 @@ def _flat_start(
             gaussians, tying, *used, scale=scale, biases=[biases[i] for i in some]
         )
         shared = coarse if step < _COARSE_PASSES else tying
-        gaussians = tied_gaussians(statistics, shared[:N_PLAIN], _FLAT_VARIANCE_WEIGHT)
+        gaussians = tied_gaussians(
+            statistics, shared[:N_PLAIN], _FLAT_VARIANCE_WEIGHT, aligning=True
+        )
     return gaussians[tying], sequences
 
 

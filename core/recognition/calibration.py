@@ -1,5 +1,6 @@
 """What held-out takes say of a model: its accuracy, how sure to be, and when not to answer."""
 
+import math
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -7,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from lipwise.core.language.vocabulary import Vocabulary
-from lipwise.core.recognition.decoding import decode
+from lipwise.core.recognition.decoding import Decoding, decode, lenient
 from lipwise.core.recognition.graphs import WordGraph, transcript_graph
 from lipwise.core.recognition.scoring import WordErrors, align, word_errors
 from lipwise.core.recognition.units import Transcript, Units, spellings
@@ -17,10 +18,15 @@ from lipwise.core.units import Bools, Floats
 Scorer = Callable[[Floats, Bools], Floats]
 
 # The limit clears the poorer true sentences, but lies within these shares of the way from the
-# usual misfit of true sentences to that of impostors.
+# usual misfit of true sentences to that of impostors. Short words look much the same backwards, so
+# it never falls below the poorer true ones.
 _OVER_POOR, _LENIENCE = 1.3, (0.42, 0.8)
 _LEAST_MISFIT = 0.5
-_FILLER_PER_LIMIT = 1.3
+_CLEAR, _LEAST_LEAD = 0.75, 0.5
+_FAINTEST, _LEAST_SURE = 0.28, 0.22
+# A sentence is forced on the frames if stopping short of one scores this much better.
+_MAX_SHORTFALL = 12.0
+_FILLER_PER_LIMIT, _FILLER_PER_LEAD = 1.3, 0.24
 _PRIOR_WEIGHT = 4.0
 _WEAKEST = 6
 
@@ -33,6 +39,7 @@ class Trial:
     read: tuple[str, ...]
     posteriors: tuple[float, ...]
     misfit: float
+    lead: float
     loss: float  # how far its own transcript falls behind the best sentence, for each frame
     impostor_misfit: float  # of the take played backwards: real movement that says nothing
 
@@ -46,16 +53,17 @@ def try_take(
     graph: WordGraph,
     units: Units,
 ) -> Trial:
-    scores = score(frames, speech)
+    scores = lenient(score(frames, speech))
     own, free = decode(transcript_graph(transcript, units), scores), decode(graph, scores)
-    backwards = decode(graph, score(frames[::-1], speech[::-1]))
+    backwards = decode(graph, lenient(score(frames[::-1], speech[::-1])))
     said = spellings(transcript)
     misfit = own.misfit if own else np.nan
     return Trial(
         said if vocabulary.grammar.accepts(said) else None,
         free.text if free else (),
-        tuple(posterior for posterior, _ in free.doubts()) if free else (),
+        tuple(posterior for posterior, _ in free.doubts) if free else (),
         min(free.misfit, misfit) if free else misfit,
+        free.lead if free else np.nan,
         (free.path.log_prob - own.path.log_prob) / max(1, speech.sum()) if free and own else 0.0,
         backwards.misfit if backwards else np.nan,
     )
@@ -64,6 +72,7 @@ def try_take(
 @dataclass(frozen=True)
 class Calibration:
     misfit_limit: float
+    clear_lead: float  # over silence, as nearly all true sentences have
     slope: float
     intercept: float
 
@@ -73,11 +82,27 @@ class Calibration:
         impostors = [t.impostor_misfit for t in trials if not np.isnan(t.impostor_misfit)]
         false = max(float(np.median(impostors)) if impostors else 0.0, 2 * usual, _LEAST_MISFIT)
         lowest, highest = (usual + share * (false - usual) for share in _LENIENCE)
-        return cls(float(np.clip(_OVER_POOR * poor, lowest, highest)), *_fit_logistic(trials))
+        limit = float(np.clip(_OVER_POOR * poor, lowest, max(highest, poor)))
+        faint, usual = np.nanpercentile([trial.lead for trial in trials], [15, 50])
+        lead = float(max(min(faint, _CLEAR * usual), _LEAST_LEAD))
+        return cls(limit, lead, *_fit_logistic(trials))
+
+    def trusts(self, decoding: Decoding, *, free_order: bool) -> bool:
+        """The fainter the movement, the better it has to fit.
+
+        In free order some string of words fits anything, so the words must also stand out.
+        """
+        clearness = min(decoding.lead / self.clear_lead, 1.0)
+        if clearness < _FAINTEST or decoding.shortfall > _MAX_SHORTFALL:
+            return False
+        if free_order and clearness * np.mean([own for own, _ in decoding.doubts]) < _LEAST_SURE:
+            return False
+        return decoding.misfit <= self.misfit_limit * math.sqrt(clearness)
 
     @property
     def filler_cost(self) -> float:
-        return _FILLER_PER_LIMIT * self.misfit_limit
+        """For each frame. Were it less, the filler would swallow whole words."""
+        return max(_FILLER_PER_LIMIT * self.misfit_limit, _FILLER_PER_LEAD * self.clear_lead)
 
     def confidence(self, posterior: float) -> float:
         """The chance that a word with this posterior is right."""

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -9,13 +10,15 @@ from lipwise.core.hmm.forward_backward import posteriors
 from lipwise.core.hmm.gaussians import pool
 from lipwise.core.hmm.viterbi import Path, Viterbi, best_path
 from lipwise.core.recognition.graphs import AFTER, Span, WordGraph
-from lipwise.core.recognition.units import FILLER
+from lipwise.core.recognition.units import FILLER, N_PLAIN, N_SILENT
 from lipwise.core.units import Floats
 
 # Frames overlap, so raw posteriors are far too sure.
 _SOFTENING = 0.25
 _RIVALS = 3
 _LEAST_RIVAL = 0.002
+# The share of an unrecorded word's misfit that counts in the search, and of that in judging it.
+_UNRECORDED, _ROUGH = 0.45, 0.6
 
 
 @dataclass(frozen=True)
@@ -37,6 +40,8 @@ class Decoding:
     spans: list[Span]
     # How far the words' states fall short of the best of all states, on average.
     misfit: float
+    # And how far they are ahead of silence.
+    lead: float
     # How much better the frames are explained by stopping short of a whole sentence.
     shortfall: float
     has_ended: bool  # whether the best explanation is a sentence and then silence
@@ -45,6 +50,7 @@ class Decoding:
     def text(self) -> tuple[str, ...]:
         return tuple(self.graph.words[span.word].spelling for span in self.spans)
 
+    @cached_property
     def doubts(self) -> list[tuple[float, list[Rival]]]:
         """Each word's posterior probability at its best frame, and its rivals."""
         states = self.graph.states.scaled(_SOFTENING)
@@ -76,6 +82,16 @@ class Decoding:
         return self.graph.text(best_path(states, scores))
 
 
+def lenient(scores: Floats) -> Floats:
+    """Scores in context, with allowance for the words that were never recorded.
+
+    Those are built from other words' sounds, so they never fit as closely as a recorded word does.
+    """
+    scores = scores - scores.max(1, keepdims=True)
+    scores[:, N_SILENT:N_PLAIN] *= _UNRECORDED
+    return scores
+
+
 def graph_scores(graph: WordGraph, scores: Floats, filler_cost: float) -> Floats:
     """The graph's columns of scores for every state, with each frame's best at zero.
 
@@ -88,6 +104,7 @@ def graph_scores(graph: WordGraph, scores: Floats, filler_cost: float) -> Floats
 
 def decode(graph: WordGraph, scores: Floats, *, filler_cost: float = math.inf) -> Decoding | None:
     """`scores` has a column for every state of the model. None if no sentence is that short."""
+    silence = scores[:, :FILLER].max(1) - scores.max(1)
     scores = graph_scores(graph, scores, filler_cost)
     search = Viterbi(graph.states, memory=len(scores))
     search.push(scores)
@@ -95,12 +112,16 @@ def decode(graph: WordGraph, scores: Floats, *, filler_cost: float = math.inf) -
     if path is None or free is None:
         return None
     spoken = np.flatnonzero(graph.tags(path) >= 0)
+    fits = scores[spoken, graph.states.columns[path.states[spoken]]]
+    # Rough as it must be, a word that was never recorded should seldom be refused for that.
+    misfit = -float(np.mean(fits * np.where(graph.emissions(path)[spoken] < N_PLAIN, _ROUGH, 1)))
     return Decoding(
         graph,
         scores,
         path,
         graph.spans(path),
-        misfit=-float(scores[spoken, graph.states.columns[path.states[spoken]]].mean()),
+        misfit,
+        lead=-misfit - float(silence[spoken].mean()),
         shortfall=free.log_prob - path.log_prob,
         has_ended=graph.tags(free)[-1] == AFTER,
     )

@@ -134,13 +134,24 @@ class GaussianModel:
 
 
 def tied_gaussians(
-    statistics: Floats, tying: Ints, variance_weight: float = VARIANCE_WEIGHT
+    statistics: Floats,
+    tying: Ints,
+    variance_weight: float = VARIANCE_WEIGHT,
+    *,
+    aligning: bool = False,
 ) -> Gaussians:
-    """A Gaussian for each state, from the statistics of all that are tied to it."""
+    """A Gaussian for each state, from the statistics of all that are tied to it.
+
+    When `aligning`, speech takes its prior from speech alone. Takes of one short word are mostly
+    stillness, which would make their words so narrow that the filler took their frames.
+    """
     pooled = pool(statistics, tying, len(tying))
     # The filler is any movement at all, and so broad that speech is better explained by words.
     pooled[FILLER] = 0
     gaussians = Gaussians.estimate(pooled, variance_weight=variance_weight)
+    if aligning:
+        apart = Gaussians.estimate(pooled[N_SILENT:], variance_weight=variance_weight)
+        gaussians.means[N_SILENT:], gaussians.variances[N_SILENT:] = apart.means, apart.variances
     speech = Gaussians.estimate(pooled[N_SILENT:].sum(0, keepdims=True))
     gaussians.means[FILLER] = speech.means[0]
     gaussians.variances[FILLER] = _FILLER_BREADTH * speech.variances[0]

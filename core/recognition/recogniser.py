@@ -6,17 +6,23 @@ import numpy as np
 
 from lipwise.core.hmm.gaussians import Gaussians, moments
 from lipwise.core.language.vocabulary import Vocabulary
-from lipwise.core.recognition.decoding import Decoding, decode, graph_scores
+from lipwise.core.recognition.decoding import Decoding, decode, graph_scores, lenient
 from lipwise.core.recognition.gaussian_model import SCALE, GaussianModel
 from lipwise.core.recognition.graphs import WordGraph, grammar_graph
 from lipwise.core.recognition.model import Model
-from lipwise.core.recognition.units import Units
+from lipwise.core.recognition.units import FILLER, Units
 from lipwise.core.units import Bools, Floats
 from lipwise.core.visemes.viseme_map import VisemeMap
 
 # Short words fit anywhere, so where the grammar lets their number vary each has a price.
-_WORD_LOG_PROB = -6.0
+_WORD_LOG_PROB = -3.0
 _CACHED_MAPS = 16
+# The first pass errs towards speech, since what it takes for silence is never looked at again. It
+# magnifies movement, which a poor picture or a quiet speaker damps, and charges for silence.
+_KEENNESS = np.float32(1.3)
+_SILENCE_COSTS = np.array([0.15, 0.5, 0.5], np.float32)  # STILL, LEAD_IN, LEAD_OUT
+# The share of the frames marked as speech that may be wrong without shifting their mean.
+_WELL_MARKED = 0.2
 
 
 def vocabulary_graph(vocabulary: Vocabulary, units: Units) -> WordGraph:
@@ -50,18 +56,24 @@ class Recogniser:
 
     def quick_scores(self, frames: Floats) -> Floats:
         """The Gaussians' scores for the graph. Each needs only LOOKAHEAD frames either side."""
-        return graph_scores(
-            self.graph, self._in_context(frames), self.model.calibration.filler_cost
-        )
+        scores = lenient(self._in_context(_KEENNESS * frames))
+        scores[:, :FILLER] -= _SILENCE_COSTS
+        return graph_scores(self.graph, scores, self.model.calibration.filler_cost)
 
     def scores(self, frames: Floats, speech: Bools) -> Floats:
         """With the speaker's best model. `speech` marks roughly which frames are speech."""
         scores, refinement = self._in_context(frames), self.model.refinement
-        return refinement.ensemble.score(frames, speech, scores) if refinement else scores
+        return lenient(refinement.ensemble.score(frames, speech, scores) if refinement else scores)
 
     def decode(self, frames: Floats, speech: Bools) -> Decoding | None:
-        scores = self.scores(frames, speech)
-        return decode(self.graph, scores, filler_cost=self.calibration.filler_cost)
+        """Where the words turn out to lie elsewhere than `speech` says, it is read again."""
+        cost = self.calibration.filler_cost
+        found = decode(self.graph, self.scores(frames, speech), filler_cost=cost)
+        if found and self.model.refinement:
+            spoken = self.graph.tags(found.path) >= 0
+            if (spoken != speech).sum() > _WELL_MARKED * spoken.sum():
+                return decode(self.graph, self.scores(frames, spoken), filler_cost=cost)
+        return found
 
     def plain_scores(self, frames: Floats, viseme_map: VisemeMap) -> Floats:
         """With the paper's plain viseme HMMs."""

@@ -189,7 +189,7 @@ def test_language_simulate(command, tmp_path):
 
 
 def test_language_train_and_identify(command, clips, tmp_path):
-    listing = grid.two_ways(clips.rows("s1-enrol-50")[:24], tmp_path)
+    listing = grid.two_ways(clips.rows("s1-enrol-50"), tmp_path)
     done = command("language", "train", listing, "--out", tmp_path / "model")
     assert done.returncode == 0, done.stderr
     assert "held-out passages" in done.stdout

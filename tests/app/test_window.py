@@ -144,7 +144,7 @@ def test_the_program_ends_cleanly_in_the_middle_of_training(pip, home):
         "from lipwise.app.session import Session; from lipwise.app.cli import main\n"
         "start = Session.start\n"
         "def watched(self, *given):\n"
-        "    self.training_progressed.connect(lambda step: step and print(step.stage, flush=True))\n"
+        "    self.training_progressed.connect(lambda now: now and print(now.stage, flush=True))\n"
         "    start(self, *given)\n"
         "Session.start = watched; main()"
     )

@@ -12,10 +12,11 @@ from tests.stand_in import Puppeteer, Scripted, Sitter, Unplugged
 ENTER = Qt.Key.Key_Return
 
 
-def begin(qtbot, window, name, vocabulary_row):
+def begin(qtbot, window, name, vocabulary_row, *, guest=False):
     """By keyboard, as far as the camera check."""
     window.show_page("Enrol")
     wizard = window.wizard
+    wizard.welcome.guest.setChecked(guest)
     qtbot.keyClicks(window.focusWidget(), name)
     qtbot.keyClick(window.focusWidget(), ENTER)
     wizard.choice.vocabularies.setCurrentRow(vocabulary_row)
@@ -63,9 +64,7 @@ def test_from_the_first_page_to_live_reading(
 
 def test_a_guest_leaves_nothing_on_disk(qtbot, open_window, wait, home, brief_refinement):
     window = open_window(source=Unplugged())
-    window.show_page("Enrol")
-    window.wizard.welcome.guest.setChecked(True)
-    wizard = begin(qtbot, window, "Secret", 4)
+    wizard = begin(qtbot, window, "Secret", 4, guest=True)
     wizard.check.next.click()
     wait(lambda: wizard.recorder.sitting)
     Puppeteer(window.session.live).answer(wizard.recorder)

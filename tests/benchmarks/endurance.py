@@ -44,7 +44,8 @@ def twenty_minutes(test):
                 for text in stage["texts"]
             ]
         )
-        figures = f"{stage['memory']:.0f} MB; {1000 * stage['delay'][0]:.0f} ms; {len(stage['texts'])}; {error:.1%}"
+        costs = f"{stage['memory']:.0f} MB; {1000 * stage['delay'][0]:.0f} ms"
+        figures = f"{costs}; {len(stage['texts'])}; {error:.1%}"
         yield f"{name}: memory; delay; sentences; error against the nearest", figures
 
 

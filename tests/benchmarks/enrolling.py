@@ -1,6 +1,7 @@
 """Enrolment that is short, interrupted, careless, or by someone else."""
 
 from collections import defaultdict
+from dataclasses import replace
 
 import numpy as np
 
@@ -76,12 +77,15 @@ def swapped(test):
     yield "Error with 5 of 50 texts swapped", f"{_error(model, test):.1%}"
 
 
-def phrases(test):
-    times, by_phrase = grid.word_times(), defaultdict(list)
+def _cut(listed, first, last):
+    """The texts and takes of some words of each sentence."""
+    times, pairs = grid.word_times(), zip(listed, cache.takes(listed), strict=True)
+    takes = [splices.some_words(take, times[row.video.name], first, last) for row, take in pairs]
+    return [" ".join(row.text.split()[first : last + 1]) for row in listed], takes
 
-    def cut(listed):
-        pairs = zip(listed, cache.takes(listed), strict=True)
-        return [splices.first_two_words(take, times[row.video.name]) for row, take in pairs]
+
+def phrases(test):
+    by_phrase = defaultdict(list)
 
     def phrase(row):
         return " ".join(row.text.split()[:2])
@@ -94,9 +98,12 @@ def phrases(test):
         [r for p in chosen for r in by_phrase[p][:2]],
         [r for r in test if phrase(r) in chosen],
     )
-    trained = train(grid.recordings(map(phrase, rows), cut(rows), vocabulary), vocabulary)
+    trained = train(grid.recordings(*_cut(rows, 0, 1), vocabulary), vocabulary)
     for name, model in (("Gaussians", trained.model), ("refined", refine(trained))):
-        read = [grid.accepted_words(grid.read_take(Recogniser(model), take)) for take in cut(fresh)]
+        read = [
+            grid.accepted_words(grid.read_take(Recogniser(model), take))
+            for take in _cut(fresh, 0, 1)[1]
+        ]
         right = np.mean(
             [" ".join(words) == phrase(row) for words, row in zip(read, fresh, strict=True)]
         )
@@ -155,4 +162,18 @@ def unrecorded(test):
     )
 
 
-MEASURES = (others, pauses, swapped, phrases, free_order, unrecorded)
+def new_vocabulary(test):
+    """The sentences' first four words are enrolled, and their last two are read."""
+    texts, takes = _cut(test, 4, 5)
+    vocabulary = vocabulary_from_lines("ends", sorted(set(texts)))
+    recordings = grid.recordings(*_cut(grid.rows("s1-enrol-50"), 0, 3))
+    recogniser = Recogniser(cache.enrolled("new-vocabulary", lambda: recordings, vocabulary))
+    readings = [grid.read_take(recogniser, take) for take in takes]
+    guesses = [[replace(each, accepted=True) for each in reading] for reading in readings]
+    yield (
+        f"Error, {len(set(texts))} phrases of words never recorded; were none rejected",
+        _rates(grid.errors_of(texts, each) for each in (readings, guesses)),
+    )
+
+
+MEASURES = (others, pauses, swapped, phrases, free_order, unrecorded, new_vocabulary)

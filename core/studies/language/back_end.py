@@ -14,6 +14,7 @@ from lipwise.core.units import Floats, Ints, Seconds
 
 DURATIONS = (1, 3, 7, 30, 60)
 _MOST_SEGMENTS = 1500  # of each duration and language; an SVM's time grows with their square
+_GAMMA = 0.06  # a broad kernel, since the SVM may have only a minute of speech
 
 
 @dataclass(frozen=True, eq=False)
@@ -85,7 +86,7 @@ class BackEnd:
         from sklearn.preprocessing import StandardScaler
         from sklearn.svm import SVC
 
-        svm = SVC(kernel="rbf", class_weight="balanced")
+        svm = SVC(kernel="rbf", gamma=_GAMMA, class_weight="balanced")
         return make_pipeline(StandardScaler(), svm).fit(self.scores, self.languages)
 
     def evidence(self, stream: Stream, segments: Floats) -> Floats:

@@ -9,7 +9,7 @@ from lipwise.core.vision.features import Track, delta
 from lipwise.core.vision.lip_model import leading
 
 RATE = 100
-_COLUMNS = leading(6, 8, 6)
+_COLUMNS = leading(4, 6, 10)
 _LEVELS = 16
 
 

@@ -23,6 +23,8 @@ STATES = 3
 SILENT = len(viseme_table())
 _N = SILENT + 1
 _SCALE = 0.1
+# A recogniser that leant harder on its bigram would find its own language in any speech.
+_RECOGNITION_SCALE = 0.4
 _FLAT_SCALES = np.geomspace(0.03, _SCALE, 8)
 _LEAST_FRAMES, _LEAST_GAIN = 100, 600.0
 _PAUSE = -6.0
@@ -91,7 +93,7 @@ class TrisemeRecogniser:
         search = Viterbi(graph, memory=min(len(sequence), _CHUNK))
         for first in range(0, len(sequence), _CHUNK):
             part = moments(sequence[first : first + _CHUNK])
-            search.push(_SCALE * self.mixtures.score(part, graph.emissions))
+            search.push(_RECOGNITION_SCALE * self.mixtures.score(part, graph.emissions))
             if path := search.best(complete=False):
                 tags, joined = graph.tags[path.states[-len(part) :]], path.joined[-len(part) :]
                 frames = np.flatnonzero(joined & (tags != SILENT))

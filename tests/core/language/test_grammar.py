@@ -55,6 +55,7 @@ def test_a_grammar_knows_its_shortest_sentence_and_whether_one_can_go_on():
     fixed, open_ended = phrase_grammar(["ab", "cde"]), phrase_grammar(["abc", "abcd"])
     assert (fixed.shortest, fixed.fixed_end) == (2, True)
     assert (open_ended.shortest, open_ended.fixed_end) == (3, False)
+    assert not pattern_grammar([(("yes", "no"),), (("yes",), ("please",))]).fixed_end
 
 
 def test_a_loop_has_geometric_lengths():

@@ -133,3 +133,9 @@ def test_real_sentences_after_fifty_takes(s1_recogniser, held_out):
     ]
     assert np.median([found.decided_at - words[-1][2] for found, words in pairs]) <= 0.5
     assert np.median([abs(found.words[3].start - words[3][1]) for found, words in pairs]) < 0.06
+
+
+def test_smaller_movements_than_at_enrolment_are_still_noticed(demo_recogniser, takes):
+    for take in takes:
+        rows = take.track.parameters
+        assert read(demo_recogniser, rows.mean(0) + 0.55 * (rows - rows.mean(0)))

@@ -43,7 +43,7 @@ def test_the_graph_allows_just_what_the_grammar_does():
         vocabulary_from_lines("some", ["(red|blue) (hat|train)", "hat (red)"]),
         np.random.default_rng(0),
     )
-    graph, scores = scripted(vocabulary, None)
+    graph, _ = scripted(vocabulary, None)
     texts = {
         graph.text(best_path(graph.states, rng.normal(0, 9, (40, len(graph.states.emissions)))))
         for _ in range(200)
@@ -62,7 +62,7 @@ def test_two_equal_readings_share_their_confidence():
     vocabulary = vocabulary_from_lines("two", ["(red|hat) train"])
     (graph, first), (_, second) = (scripted(vocabulary, word, "train") for word in ("red", "hat"))
     found = decode(graph, np.maximum(first, second))
-    (doubtful, (rival,)), (sure, _) = found.doubts()
+    (doubtful, (rival,)), (sure, _) = found.doubts
     assert (doubtful, rival.probability, sure) == pytest.approx((0.5, 0.5, 1), abs=0.01)
     assert {found.text, found.text_with(rival)} == {("red", "train"), ("hat", "train")}
 
@@ -72,7 +72,7 @@ def test_calibration_undoes_overconfidence():
     logits = rng.normal(3, 3, 2000)
     right = rng.random(2000) < 1 / (1 + np.exp(-logits / 2))
     trials = [
-        Trial(("a",), ("a" if r else "b",), (1 / (1 + np.exp(-x)),), 0.2, 0, 2.0)
+        Trial(("a",), ("a" if r else "b",), (1 / (1 + np.exp(-x)),), 0.2, 8.0, 0, 2.0)
         for x, r in zip(logits, right, strict=True)
     ]
     found = Calibration.of(trials)

@@ -4,9 +4,10 @@ import numpy as np
 import pytest
 
 from lipwise.core.errors import InputError
-from lipwise.core.language.vocabulary import vocabulary_from_lines
+from lipwise.core.language.vocabulary import load_vocabulary, vocabulary_from_lines
 from lipwise.core.progress import Cancelled
 from lipwise.core.recognition.recogniser import Recogniser
+from lipwise.core.recognition.units import FILLER, N_SILENT
 from lipwise.core.speakers.enrolment import refine, train
 from lipwise.core.speakers.warm_up import warm_up_training
 from tests import grid, puppet, splices
@@ -98,3 +99,25 @@ def test_other_speakers_enrol_from_a_few_clips(clips, name):
     ).model
     assert model.estimate.errors.words == 60
     assert model.estimate.errors.accuracy > 0.55
+
+
+def test_takes_of_one_short_word_are_aligned_to_their_movement(s1):
+    times, vocabulary, takes, letters = grid.word_times(), load_vocabulary("alphabet"), [], []
+    for recording, row in zip(s1.recordings(), grid.rows("s1-enrol-50"), strict=True):
+        takes.append(splices.some_words(recording.take, times[row.video.name], 3, 3))
+        letters.append(row.text.split()[3])
+    alignment = train(grid.recordings(letters, takes, vocabulary), vocabulary).alignment
+    states = np.concatenate(alignment.states)
+    assert (states == FILLER).sum() < 0.1 * (states >= N_SILENT).sum()
+
+
+def test_free_order_drops_no_words_and_refuses_nonsense(s1, held_out):
+    lines = [row.text for row in grid.rows("s1-enrol-200")]
+    vocabulary = vocabulary_from_lines("free", lines, free_order=True)
+    recogniser = Recogniser(refine(train(list(s1.recordings()), vocabulary)))
+    rows, takes = (each[::5] for each in held_out)
+    readings = [grid.read_take(recogniser, take) for take in takes]
+    errors = grid.errors_of([row.text for row in rows], readings)
+    assert errors.deletions < 0.1 * errors.words
+    backwards = (grid.read_take(recogniser, splices.backwards(take)) for take in takes)
+    assert sum(bool(grid.accepted_words(reading)) for reading in backwards) <= 6

@@ -74,7 +74,7 @@ def test_the_simulation_reaches_its_accuracies_and_finds_only_real_differences(d
 
 def test_forwards_and_backwards_are_told_apart_on_real_faces(held_out):
     times, passages = grid.word_times(), []
-    for row, take in list(zip(*held_out, strict=True))[::2]:
+    for row, take in zip(*held_out, strict=True):
         spoken = take.between(times[row.video.name][0][1], times[row.video.name][-1][2])
         visemes = visemes_of_phonemes(" ".join(grid.VOCABULARY.phonemes_of(row.text.split())), "")
         passages.append(Passage("s1", "forwards", visemes, spoken))
