@@ -1,5 +1,6 @@
 """The `lipwise` command."""
 
+import io
 import sys
 from pathlib import Path
 
@@ -50,6 +51,8 @@ for _module in (reading, speakers, maps, studies, language, setup):
 
 def main() -> None:
     hide_native_logs()
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         sys.exit(lipwise(standalone_mode=False, prog_name="lipwise"))
     except InputError as error:

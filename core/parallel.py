@@ -1,6 +1,7 @@
 """Spread array work over the cores. NumPy and the Numba kernels release the GIL."""
 
 import os
+import sys
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
@@ -10,9 +11,27 @@ R = TypeVar("R")
 _MAX_WORKERS = 8
 
 
+def _cores() -> list[int]:
+    return sorted(
+        os.sched_getaffinity(0) if sys.platform == "linux" else range(os.cpu_count() or 1)
+    )
+
+
 def n_workers() -> int:
-    allowed = os.sched_getaffinity(0) if hasattr(os, "sched_getaffinity") else None
-    return min(len(allowed) if allowed else os.cpu_count() or 1, _MAX_WORKERS)
+    return min(len(_cores()), _MAX_WORKERS)
+
+
+def settled_pool(n_jobs: int) -> ThreadPoolExecutor:
+    """For jobs that hand each frame to a thread of their own, which is quickest on the same core.
+
+    Where the jobs will keep every core busy, each worker stays on one, with the threads it starts.
+    """
+    cores = _cores()
+    if sys.platform == "linux" and len(cores) == n_workers() <= n_jobs // 4:
+        return ThreadPoolExecutor(
+            len(cores), initializer=lambda: os.sched_setaffinity(0, [cores.pop()])
+        )
+    return ThreadPoolExecutor(n_workers())
 
 
 def in_parallel(job: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:

@@ -14,7 +14,7 @@ from functools import cached_property
 import numpy as np
 
 from lipwise.core.language.bigram import estimate_bigram
-from lipwise.core.language.patterns import Pattern, Slot, phrase_pattern
+from lipwise.core.language.patterns import Pattern, Slot
 
 # For each state. Overlapping patterns could otherwise make exponentially many sets of them.
 _MOST_SETS = 4
@@ -66,16 +66,6 @@ class Grammar:
             seen |= new
             pending += new
         return not pending
-
-    @cached_property
-    def shortest(self) -> int:
-        """The number of words in the shortest sentence."""
-        states = self._closure([0])
-        for length in range(self.n_states):
-            if self._ends(states):
-                return length
-            states = self._closure(arc.target for s in states for arc in self.outgoing[s])
-        raise ValueError("The grammar has no sentence.")
 
     def accepts(self, words: Iterable[str]) -> bool:
         states = self._closure([0])
@@ -143,11 +133,6 @@ def pattern_grammar(patterns: Iterable[Pattern]) -> Grammar:
                 for i, word in enumerate(words):
                     arcs.append(Arc(path[i], path[i + 1], word, 0.0 if i else log_prob))
     return Grammar(next(new_states), tuple(arcs), finals)
-
-
-def phrase_grammar(phrases: Iterable[Sequence[str]]) -> Grammar:
-    """Equally likely phrases, each given as its words."""
-    return pattern_grammar(map(phrase_pattern, phrases))
 
 
 def loop_grammar(words: Iterable[str], *, mean_length: float = 4.0) -> Grammar:

@@ -89,7 +89,7 @@ def lenient(scores: Floats) -> Floats:
     """
     scores = scores - scores.max(1, keepdims=True)
     scores[:, N_SILENT:N_PLAIN] *= _UNRECORDED
-    return scores
+    return np.asarray(scores)
 
 
 def graph_scores(graph: WordGraph, scores: Floats, filler_cost: float) -> Floats:

@@ -17,21 +17,10 @@ from lipwise.core.vision.landmarks import (
     in_head_frame,
 )
 
-MEASURES = (
-    "Mouth height",
-    "Mouth width",
-    "Lower lip depth",
-    "Upper lip before the corner",
-    "Lower lip before the upper",
-    "Lower lip before the corner",
-    "Cheek to corner",
-    "Rounding",
-    "Lip area",
-)
-
 
 def measures_of(landmarks: Floats) -> Floats:
-    """From `(T, N_LANDMARKS, 3)` to `(T, 9)`."""
+    """From `(T, N_LANDMARKS, 3)` to `(T, 9)`: height, width, four depths, cheek to corner,
+    rounding and area."""
     points = in_head_frame(landmarks)
     upper, lower, left, right, cheek = (
         points[:, index] for index in (UPPER_LIP, LOWER_LIP, LEFT_CORNER, RIGHT_CORNER, LEFT_CHEEK)

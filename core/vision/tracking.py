@@ -3,14 +3,13 @@
 import queue
 import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import TypeVar
 
 import numpy as np
 
 from lipwise.core.errors import InputError
-from lipwise.core.parallel import n_workers
+from lipwise.core.parallel import settled_pool
 from lipwise.core.progress import Cancelled, Progress, Report, ignore
 from lipwise.core.units import Floats, Seconds
 from lipwise.core.vision.features import Track
@@ -107,7 +106,7 @@ def each_video(
             except queue.Empty:
                 continue
 
-    pool = ThreadPoolExecutor(n_workers())
+    pool = settled_pool(len(videos))
     faults: list[InputError] = []
     any_good = False
     try:

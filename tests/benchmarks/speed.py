@@ -117,11 +117,12 @@ def reading(test):
 
 def cores(test):
     allowed, seconds = sorted(os.sched_getaffinity(0)), []
-    for count in (1, 2):
+    for count in (1, 2) * 3:
         os.sched_setaffinity(0, allowed[:count])
         seconds.append(timed(lambda: grid.track(test[:40]))[0])
     os.sched_setaffinity(0, allowed)
-    yield "Tracking 40 videos, two cores against one", f"{seconds[0] / seconds[1]:.2f}×"
+    ratio = min(seconds[::2]) / min(seconds[1::2])
+    yield "Tracking 40 videos, two cores against one", f"{ratio:.2f}×"
 
 
 def training(test):

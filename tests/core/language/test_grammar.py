@@ -10,9 +10,8 @@ from lipwise.core.language.grammar import (
     bigram_grammar,
     loop_grammar,
     pattern_grammar,
-    phrase_grammar,
 )
-from lipwise.core.language.patterns import expand, format_pattern, parse_pattern
+from lipwise.core.language.patterns import expand, format_pattern, parse_pattern, phrase_pattern
 
 TEXT = [["a", "b"], ["a", "b", "b"], ["b", "c"]]
 
@@ -51,10 +50,9 @@ def test_patterns_are_equally_likely_and_accept_only_their_sentences():
     assert {" ".join(grammar.sample(rng)) for _ in range(60)} == set(expected)
 
 
-def test_a_grammar_knows_its_shortest_sentence_and_whether_one_can_go_on():
-    fixed, open_ended = phrase_grammar(["ab", "cde"]), phrase_grammar(["abc", "abcd"])
-    assert (fixed.shortest, fixed.fixed_end) == (2, True)
-    assert (open_ended.shortest, open_ended.fixed_end) == (3, False)
+def test_a_grammar_knows_whether_a_sentence_can_go_on():
+    assert pattern_grammar(map(phrase_pattern, ["ab", "cde"])).fixed_end
+    assert not pattern_grammar(map(phrase_pattern, ["abc", "abcd"])).fixed_end
     assert not pattern_grammar([(("yes", "no"),), (("yes",), ("please",))]).fixed_end
 
 
