@@ -47,6 +47,7 @@ _VIDEOS = "Videos (*.mp4 *.mov *.webm *.avi *.mpg *.mpeg *.mkv)"
 class Window(QMainWindow):
     def __init__(self, launch: Launch) -> None:
         super().__init__()
+        self.setWindowTitle("Lipwise")
         self._launch = launch
         self.session = session = Session(self)
         self.open_day: OpenDay | None = None

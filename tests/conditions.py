@@ -184,6 +184,18 @@ def together(*changes):
     return change
 
 
+def lit_from_below(frames, rng):
+    y = np.linspace(-1, 1, frames[0].image.shape[0])[:, None, None]
+    shade = np.broadcast_to(0.7 + 0.45 * np.tanh(4 * y - 1.6), frames[0].image.shape).astype("f4")
+    return each(lambda image: cv2.multiply(image, shade, dtype=cv2.CV_8U))(frames, rng)
+
+
+def another_seat(angle):
+    """Turned, pitched and badly lit, the same way in every clip, as throughout one day."""
+    change = together(turned(angle, angle), side_lit, lit_from_below, toned([0.7, 1, 1.3], 1.6))
+    return lambda frames, rng: change(frames, np.random.default_rng(0))
+
+
 CONDITIONS = {
     "Dimmer (×0.4)": toned(0.4),
     "Brighter (×1.25, gamma 0.7)": toned(1.25, 0.7),
@@ -220,5 +232,7 @@ CONDITIONS = {
         unsteady,
         placed((1280, 720), zoom=1.6, roll=8, sway=0.03),
     ),
+    "Another seat and lamp (15°)": another_seat(15),
+    "Another seat and lamp (22°)": another_seat(22),
     "Half speed": retimed(speed=0.5),
 }

@@ -66,14 +66,17 @@ class Reader:
     def interrupt(self) -> Utterance | None:
         """The face is gone, perhaps in mid-sentence."""
         was_speaking = self._path is not None and bool(self._active(self._path).any())
-        ended = self.flush()
+        ended = self.flush(cut_short=True)
         self._broken |= was_speaking and not (ended and ended.accepted)
         return ended
 
-    def flush(self) -> Utterance | None:
-        """End the stream, and decide on whatever is under way."""
+    def flush(self, *, cut_short: bool = False) -> Utterance | None:
+        """End the stream, and decide on whatever is under way.
+
+        If it was `cut_short`, a last word that runs up to the cut may be invented.
+        """
         self._advance(0)
-        ended = self._conclude(forced=True)
+        ended = self._conclude(forced=True, cut_short=cut_short)
         self._restart()
         return ended
 
@@ -168,7 +171,7 @@ class Reader:
         times, frames = self._times(len(kept) - first), self._latest(len(kept) - first)
         return Stretch(times[kept[first:]], frames[kept[first:]], speech[kept])
 
-    def _conclude(self, *, forced: bool) -> Utterance | None:
+    def _conclude(self, *, forced: bool, cut_short: bool = False) -> Utterance | None:
         if self._path is None or not (active := self._active(self._path)).any():
             return None
         stretch = self._stretch(active)
@@ -178,7 +181,7 @@ class Reader:
         self._listen()
         if decoding is None:
             return None
-        accepted = self._trusts(decoding, stretch)
+        accepted = self._trusts(decoding, stretch) and (decoding.has_ended or not cut_short)
         self._broken = False
         said = self.recogniser.model.vocabulary.phonemes_of(decoding.text)
         if not accepted and active.sum() < n_frames(_TWITCH * len(said)):

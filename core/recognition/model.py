@@ -9,6 +9,7 @@ from lipwise.core.recognition.calibration import Calibration, Estimate
 from lipwise.core.recognition.cross_validation import LABELS
 from lipwise.core.recognition.ensemble import Ensemble
 from lipwise.core.recognition.gaussian_model import GaussianModel
+from lipwise.core.recognition.units import N_SILENT
 from lipwise.core.units import Floats
 from lipwise.core.visemes.bear import bear_maps
 from lipwise.core.visemes.confusions import Confusions
@@ -54,6 +55,10 @@ class Model:
     @property
     def is_sketch(self) -> bool:
         return int(self.confusions.counts.sum()) < _SKETCH_PHONEMES
+
+    @cached_property
+    def frames_per_phoneme(self) -> float:
+        return float(self.gaussians.statistics[N_SILENT:, 0].sum() / self.poses[1:, 0].sum())
 
     def pose_of(self, phonemes: Iterable[str]) -> Floats | None:
         """The mean lip parameters of some phonemes, or None if none was recorded."""

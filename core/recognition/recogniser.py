@@ -13,6 +13,7 @@ from lipwise.core.recognition.model import Model
 from lipwise.core.recognition.units import FILLER, Units
 from lipwise.core.units import Bools, Floats
 from lipwise.core.visemes.viseme_map import VisemeMap
+from lipwise.core.vision.features import interpolate
 
 # Short words fit anywhere, so where the grammar lets their number vary each has a price.
 _WORD_LOG_PROB = -3.0
@@ -23,6 +24,8 @@ _KEENNESS = np.float32(1.3)
 _SILENCE_COSTS = np.array([0.15, 0.5, 0.5], np.float32)  # STILL, LEAD_IN, LEAD_OUT
 # The share of the frames marked as speech that may be wrong without shifting their mean.
 _WELL_MARKED = 0.2
+# Speech this much slower than at enrolment is scored as if quickened most of the way.
+_SLOW, _HASTE, _MOST_HASTE = 1.25, 0.8, 2.2
 
 
 def vocabulary_graph(vocabulary: Vocabulary, units: Units) -> WordGraph:
@@ -66,14 +69,23 @@ class Recogniser:
         return lenient(refinement.ensemble.score(frames, speech, scores) if refinement else scores)
 
     def decode(self, frames: Floats, speech: Bools) -> Decoding | None:
-        """Where the words turn out to lie elsewhere than `speech` says, it is read again."""
+        """Words that lie elsewhere than `speech` says, or are said slowly, are read again."""
         cost = self.calibration.filler_cost
         found = decode(self.graph, self.scores(frames, speech), filler_cost=cost)
-        if found and self.model.refinement:
-            spoken = self.graph.tags(found.path) >= 0
-            if (spoken != speech).sum() > _WELL_MARKED * spoken.sum():
-                return decode(self.graph, self.scores(frames, spoken), filler_cost=cost)
-        return found
+        if found is None:
+            return None
+        spoken, said = (
+            self.graph.tags(found.path) >= 0,
+            self.model.vocabulary.phonemes_of(found.text),
+        )
+        slowness = spoken.sum() / len(said) / self.model.frames_per_phoneme
+        if slowness < _SLOW and (spoken != speech).sum() <= _WELL_MARKED * spoken.sum():
+            return found
+        step = min(slowness**_HASTE, _MOST_HASTE) if slowness >= _SLOW else 1.0
+        places = np.arange(0, len(frames) - 0.999, step)
+        scores = self.scores(interpolate(frames, places), spoken[places.round().astype(int)])
+        scores = interpolate(scores, np.arange(len(frames)) / step)
+        return decode(self.graph, scores, filler_cost=cost)
 
     def plain_scores(self, frames: Floats, viseme_map: VisemeMap) -> Floats:
         """With the paper's plain viseme HMMs."""

@@ -10,6 +10,7 @@ from lipwise.core.errors import InputError
 from lipwise.core.language.vocabulary import Vocabulary
 from lipwise.core.parallel import in_parallel
 from lipwise.core.progress import Progress, Report, ignore
+from lipwise.core.recognition.adaptation import as_of_today, weights_of
 from lipwise.core.recognition.alignment import Alignment, align, examples_of
 from lipwise.core.recognition.calibration import Calibration, Estimate, Scorer, Trial, try_take
 from lipwise.core.recognition.cross_validation import Fold, folds_of, phoneme_confusions, poses
@@ -35,8 +36,6 @@ _MISREAD = 0.6
 _MAX_MISREAD = 0.25
 # A model of fewer takes is too poor a judge.
 _LEAST_TO_SCREEN = 30
-# A tune-up is a few takes among many, and they are the ones that look like today.
-_LATEST_SHARE, _MAX_WEIGHT = 0.3, 12.0
 
 
 def takes_needed(vocabulary: Vocabulary) -> int:
@@ -131,11 +130,13 @@ def refine(trained: Trained, report: Report = ignore) -> Model:
         return list(map(model.lips.project, copies))
 
     tracks = list(in_parallel(copies, range(len(trained.recordings))))
+    sittings = np.array([recording.sitting for recording in trained.recordings])
+    latest = (sittings == sittings.max()) & (sittings != NO_SITTING)
     ensemble, members = train_ensemble(
         alignment,
-        tracks,
+        as_of_today(alignment, tracks, latest),
         [fold.held_out for fold in folds],
-        _weights(trained.recordings),
+        weights_of(latest),
         model.best_map,
         recipe,
         lambda step: report(Progress(step.stage, 0.05 + 0.94 * step.fraction)),
@@ -228,10 +229,3 @@ def _misread(alignment: Alignment, trials: dict[int, Trial]) -> list[int]:
     )
     worst = sorted((i for i in judged if trials[i].loss > limit), key=lambda i: -trials[i].loss)
     return worst[: int(_MAX_MISREAD * len(trials))]
-
-
-def _weights(recordings: Sequence[Recording]) -> Floats:
-    sittings = np.array([recording.sitting for recording in recordings])
-    latest = (sittings == sittings.max()) & (sittings != NO_SITTING)
-    wanted = _LATEST_SHARE / (1 - _LATEST_SHARE) * (~latest).sum() / max(1, latest.sum())
-    return np.where(latest, np.clip(wanted, 1, _MAX_WEIGHT), 1.0)

@@ -41,19 +41,18 @@ def conditions(test):
 
 def adapting(test):
     rows, five = grid.rows("s1-enrol-200"), grid.rows("s1-enrol-650")[200:205]
-    tuned = cache.enrolled(
-        "tuned", lambda: cache.recordings(rows) + cache.recordings(five, SEVERAL, sitting=2)
-    )
-    poor = cache.enrolled("poor", lambda: cache.recordings(rows, SEVERAL))
-    for name, model in (
-        ("clean takes", cache.model(200)),
-        ("and a tune-up", tuned),
-        ("degraded takes", poor),
-    ):
-        yield (
-            f"200 {name}: as filmed; several at once",
-            f"{_error(model, test):.1%}; {_error(model, test, SEVERAL):.1%}",
-        )
+
+    def rates(model, condition):
+        return f"{_error(model, test):.1%}; {_error(model, test, condition):.1%}"
+
+    for name in (SEVERAL, "Another seat and lamp (15°)", "Another seat and lamp (22°)"):
+        both = cache.recordings(rows) + cache.recordings(five, name, sitting=2)
+        tuned = cache.enrolled(f"tuned {name}", both.copy)
+        yield f"{name}, before a tune-up: as filmed; altered", rates(cache.model(200), name)
+        yield f"{name}, after it", rates(tuned, name)
+    for name in (SEVERAL, "Compression (H.264, CRF 33)"):
+        poor = cache.enrolled(f"poor {name}", cache.recordings(rows, name).copy)
+        yield f"{name}, enrolled so: as filmed; altered", rates(poor, name)
 
 
 MEASURES = (word_error, against_kaldi, conditions, adapting)

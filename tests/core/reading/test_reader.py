@@ -71,7 +71,7 @@ def test_a_pause_of_two_seconds_does_not_split_a_sentence(demo_recogniser, takes
 def test_a_lost_face_invents_nothing(demo_recogniser, takes):
     for number, take in enumerate(takes):
         rows = list(take.track.parameters)
-        cut = round(read(demo_recogniser, rows)[0].words[1 + number % 4].start / 0.04)
+        cut = round(read(demo_recogniser, rows)[0].words[1 + number % 5].start / 0.04)
         rows[cut : cut + 15] = [None] * 15
         assert not grid.accepted_words(read(demo_recogniser, rows))
 
@@ -139,3 +139,10 @@ def test_smaller_movements_than_at_enrolment_are_still_noticed(demo_recogniser, 
     for take in takes:
         rows = take.track.parameters
         assert read(demo_recogniser, rows.mean(0) + 0.55 * (rows - rows.mean(0)))
+
+
+def test_speech_at_half_speed_is_read(demo_recogniser, takes):
+    slow = (Track(2 * take.track.times, take.track.parameters) for take in takes)
+    readings = [list(Reader(demo_recogniser).read(samples_of(track))) for track in slow]
+    texts = [" ".join(spellings(take.transcript)) for take in takes]
+    assert grid.errors_of(texts, readings).word_error_rate < 0.15

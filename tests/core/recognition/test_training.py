@@ -1,8 +1,11 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
 from lipwise.core.hmm.viterbi import best_path
 from lipwise.core.language.vocabulary import vocabulary_from_lines
+from lipwise.core.recognition.adaptation import change_of_look
 from lipwise.core.recognition.alignment import align, examples_of
 from lipwise.core.recognition.calibration import Calibration, Trial
 from lipwise.core.recognition.cross_validation import folds_of
@@ -123,3 +126,18 @@ def test_a_flat_start_finds_the_corpus_word_times_through_stillness_and_pauses(s
     gaps = np.abs(np.subtract(ours, starts))[:, [1, 3, 4, 5]]
     assert np.median(gaps) < 0.06
     assert (gaps < 0.2).mean() > 0.9
+
+
+def test_a_change_of_look_is_found_from_a_few_takes(demo):
+    takes, latest = demo.tracks.trained[:100], np.arange(100) >= 90
+    alignment = align(examples_of([t.transcript for t in takes], [t.track for t in takes]))
+    size = takes[0].track.parameters.shape[1]
+    true = np.eye(size) + np.random.default_rng(0).normal(0, 0.08, (size, size))
+    examples = [
+        replace(each, frames=each.frames @ true) if new else each
+        for each, new in zip(alignment.examples, latest, strict=True)
+    ]
+    found = change_of_look(replace(alignment, examples=examples), latest)
+    frames = alignment.examples[0].frames - alignment.examples[0].frames.mean(0)
+    before, after = (np.linalg.norm(frames @ (true - each)) for each in (np.eye(size), found))
+    assert after < 0.9 * before
