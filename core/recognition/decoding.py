@@ -123,5 +123,5 @@ def decode(graph: WordGraph, scores: Floats, *, filler_cost: float = math.inf) -
         misfit,
         lead=-misfit - float(silence[spoken].mean()),
         shortfall=free.log_prob - path.log_prob,
-        has_ended=graph.tags(free)[-1] == AFTER,
+        has_ended=bool(graph.tags(free)[-1] == AFTER),
     )

@@ -16,7 +16,7 @@ from lipwise.core.visemes.viseme_map import VisemeMap
 from lipwise.core.vision.features import interpolate
 
 # Short words fit anywhere, so where the grammar lets their number vary each has a price.
-_WORD_LOG_PROB = -3.0
+_WORD_LOG_PROB = -2.0
 _CACHED_MAPS = 16
 # The first pass errs towards speech, since what it takes for silence is never looked at again. It
 # magnifies movement, which a poor picture or a quiet speaker damps, and charges for silence.

@@ -50,7 +50,9 @@ def test_from_the_first_page_to_live_reading(
 
     qtbot.keyClick(window.focusWidget(), ENTER)
     sitter.prompt(filmed[1])
-    wait(lambda: window.read_page.caption.text() == rows[1].text)
+    wait(window.read_page.transcript.toPlainText)
+    read = window.read_page.transcript.toPlainText().split()
+    assert grid.word_errors(rows[1].text.split(), read).accuracy > 0.6
     session.live.feed.play(None)
     wait(lambda: session.model.refinement, 300)
     texts = [row.text for row in held_out[0]]

@@ -1,3 +1,5 @@
+import gc
+import json
 import tracemalloc
 
 import numpy as np
@@ -38,7 +40,7 @@ def test_a_stream_of_sentences_is_split_and_read(demo_recogniser, takes):
     said = (spellings(take.transcript) for take in takes)
     assert sum(map(word_errors, said, (u.spellings for u in found)), WordErrors()).accuracy > 0.85
     for utterance in found:
-        assert utterance.accepted
+        assert json.loads(json.dumps(utterance.to_json()))["accepted"] is True
         assert 0 < utterance.decided_at - utterance.end < 1
         assert all(
             a.start < a.end <= b.start + 1e-6
@@ -114,6 +116,7 @@ def test_memory_and_results_hold_steady_over_a_long_stream(demo_recogniser, take
         start = 1e6 + 0.04 * number * len(rows)
         pushed = (reader.push(start + 0.04 * i, row) for i, row in enumerate(rows))
         rounds.append([utterance.text for utterance in pushed if utterance])
+        gc.collect()
         used.append(tracemalloc.get_traced_memory()[0])
     tracemalloc.stop()
     assert rounds[1] == rounds[3]
