@@ -8,11 +8,10 @@ _SHOWN_LINES = 200
 
 
 def as_prompt(words: Sequence[str], vocabulary: Vocabulary) -> str:
-    """After its picture. Letters are capitals, or the letter A would be read as the article."""
-    shown = (
-        word.upper() if len(word) == 1 and vocabulary.lexicon.get(word) != ("ax",) else word
-        for word in words
-    )
+    """After its picture. Letters are capitals, or "a" would be read as the article."""
+    # A capital I would pass for an L.
+    small = {"i", "a"} if vocabulary.lexicon.get("a") == ("ax",) else {"i"}
+    shown = (word.upper() if len(word) == 1 and word not in small else word for word in words)
     return " ".join([vocabulary.pictures.get(" ".join(words), ""), *shown])
 
 

@@ -87,9 +87,9 @@ class Traces(QFrame):
         view = pyqtgraph.ViewBox(enableMouse=False, enableMenu=False)
         view.setRange(xRange=(-_SPAN, 0), yRange=(0, 1), padding=0)
         self._plot.setCentralItem(view)
-        self._curves = []
+        self._curves, width = [], (5 if for_a_crowd else 2) * self.devicePixelRatioF()
         for index, name in enumerate(_NAMES):
-            pen = pyqtgraph.mkPen(series_colour(index), width=5 if for_a_crowd else 2)
+            pen = pyqtgraph.mkPen(series_colour(index), width=width)
             self._curves.append(pyqtgraph.PlotCurveItem(pen=pen, antialias=True, connect="finite"))
             title = pyqtgraph.TextItem(name, series_colour(index), anchor=(0, 1))
             title.setFont(font(30 if for_a_crowd else 13, bold=for_a_crowd))

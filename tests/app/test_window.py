@@ -1,8 +1,10 @@
+import gc
 import os
 import shutil
 import signal
 import subprocess
 import sys
+import tracemalloc
 from dataclasses import replace
 
 import pytest
@@ -14,11 +16,11 @@ from lipwise.app.log import log_path, start_log
 from lipwise.app.theme import is_dark
 from lipwise.app.window import PAGES
 from lipwise.app.work import Worker
-from lipwise.core.reading.feed import Sight
+from lipwise.core.reading.feed import ENDED, Sight
 from lipwise.core.recognition.units import spellings
 from lipwise.core.vision import camera
 from tests import grid, puppet
-from tests.stand_in import Unplugged
+from tests.stand_in import Scripted, Unplugged
 from tests.stream import Stream
 
 
@@ -38,6 +40,25 @@ def test_a_video_is_read_into_the_caption(
     assert grid.word_errors(row.text.split(), page.caption.text().split()).accuracy > 0.8
     page._copy()
     assert QApplication.clipboard().text() == page.caption.text()
+
+
+def test_memory_and_results_hold_steady_through_the_window(open_window, wait, clips):
+    pictures, used = [p for row in clips.rows("s1-test")[:2] for p in grid.images(row.video)], []
+
+    def laps():
+        tracemalloc.start()
+        for _ in range(14):
+            yield from pictures
+            gc.collect()
+            used.append(tracemalloc.get_traced_memory()[0])
+        tracemalloc.stop()
+
+    window = open_window("demo", Unplugged())
+    window.session.use_source(Scripted(window.session.live, laps()))
+    wait(lambda: window.read_page.camera.fault == ENDED, 200)
+    lines = window.read_page.transcript.toPlainText().splitlines()
+    assert (len(lines), lines[-2:]) == (28, lines[2:4])
+    assert used[-1] < 1.05 * used[7], "by then the last 25 s of mouths are held"
 
 
 def test_with_no_camera_the_demo_is_replayed_and_says_so(open_window, wait, demo):
