@@ -2,6 +2,7 @@
 
 import warnings
 from dataclasses import dataclass
+from types import SimpleNamespace
 
 import numpy as np
 
@@ -26,8 +27,12 @@ class FaceMesh:
 
     def __init__(self) -> None:
         warnings.filterwarnings("ignore", message="SymbolDatabase.GetPrototype")
+        from mediapipe.python import solution_base
         from mediapipe.python.solutions import face_detection, face_mesh
 
+        # The pinned release compiles a new named tuple for each frame, only to set its attributes.
+        # That holds the GIL, and keeps two trackers from running side by side.
+        solution_base.collections = SimpleNamespace(namedtuple=lambda *_: SimpleNamespace())
         self._detector = face_detection.FaceDetection(model_selection=1)
         self._mesh = face_mesh.FaceMesh(max_num_faces=1, refine_landmarks=True)
 

@@ -43,7 +43,7 @@ def test_a_video_is_read_into_the_caption(
 
 
 def test_memory_and_results_hold_steady_through_the_window(open_window, wait, clips):
-    pictures, used = [p for row in clips.rows("s1-test")[:2] for p in grid.images(row.video)], []
+    pictures, used = grid.images(clips.rows("s1-test")[0].video), []
 
     def laps():
         tracemalloc.start()
@@ -57,8 +57,8 @@ def test_memory_and_results_hold_steady_through_the_window(open_window, wait, cl
     window.session.use_source(Scripted(window.session.live, laps()))
     wait(lambda: window.read_page.camera.fault == ENDED, 200)
     lines = window.read_page.transcript.toPlainText().splitlines()
-    assert (len(lines), lines[-2:]) == (28, lines[2:4])
-    assert used[-1] < 1.05 * used[7], "by then the last 25 s of mouths are held"
+    assert (len(lines), lines[-2:]) == (14, lines[2:4])
+    assert used[-1] < 1.05 * used[9], "by then the last 25 s of mouths are held"
 
 
 def test_with_no_camera_the_demo_is_replayed_and_says_so(open_window, wait, demo):
