@@ -19,6 +19,14 @@ forget_opencv_qt()
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """One worker runs all the tests that share the slow fixtures, so that they are made once."""
+    for item in items:
+        slow = {"s1_home", "held_out"} & set(item.fixturenames)
+        item.add_marker(pytest.mark.xdist_group("s1" if slow else "others"))
+
+
 def run_lipwise(*arguments, home=None, **options):
     """The real command, with no display."""
     hidden = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")

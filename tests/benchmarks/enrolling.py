@@ -143,6 +143,9 @@ def free_order(test):
     ]
     rate = grid.errors_of(cache.texts(test), readings).word_error_rate
     yield "Error, any order of 1,000 words (949 never recorded), 200 takes", f"{rate:.1%}"
+    backwards = (grid.read_take(recogniser, splices.backwards(take)) for take in takes)
+    rejected = np.mean([not grid.accepted_words(reading) for reading in backwards])
+    yield "Reversed clips rejected, any order", f"{rejected:.1%}"
     yield "End of speech to final text, any order: median", f"{np.median(waits):.2f} s"
 
 
