@@ -2,6 +2,7 @@
 
 import os
 import sys
+import threading
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
@@ -9,6 +10,9 @@ from typing import TypeVar
 T = TypeVar("T")
 R = TypeVar("R")
 _MAX_WORKERS = 8
+# Large libraries are imported when first needed, on any thread. Their imports are circular, so two
+# threads at once can find a module half made.
+IMPORTING = threading.RLock()
 
 
 def _cores() -> list[int]:

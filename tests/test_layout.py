@@ -1,6 +1,8 @@
 """Which part may import which."""
 
 import ast
+import itertools
+import re
 from pathlib import Path
 
 import pytest
@@ -58,3 +60,12 @@ def test_nothing_is_pickled_or_sent():
 
 def test_the_demo_speaker_is_small():
     assert 0 < sum(path.stat().st_size for path in ROOT.glob("models/demo/*")) < 10_000_000
+
+
+def test_large_libraries_are_imported_by_one_thread_at_a_time():
+    large = re.compile(r"(from|import) (mediapipe|sklearn|scipy|hmmlearn|matplotlib)\b")
+    for path in (*ROOT.glob("core/**/*.py"), *ROOT.glob("app/**/*.py")):
+        lines = map(str.strip, path.read_text("utf-8").splitlines())
+        for before, line in itertools.pairwise(lines):
+            if large.match(line) and not large.match(before):
+                assert before in ("with IMPORTING:", "if TYPE_CHECKING:"), (path, line)

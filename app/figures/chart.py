@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from lipwise.app.palette import Palette, series_colour
+from lipwise.core.parallel import IMPORTING
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -26,9 +27,10 @@ class Chart:
     def png(
         self, colours: Palette, size: tuple[int, int] = (1100, 520), scale: float = 1.5
     ) -> bytes:
-        import matplotlib
-        from matplotlib.figure import Figure
-        from matplotlib.rcsetup import cycler
+        with IMPORTING:
+            import matplotlib
+            from matplotlib.figure import Figure
+            from matplotlib.rcsetup import cycler
 
         inked = ("text.color", "axes.labelcolor", "xtick.labelcolor", "ytick.labelcolor")
         settings: dict[Any, Any] = {

@@ -8,6 +8,7 @@ import numpy as np
 from lipwise.app.figures.chart import Chart
 from lipwise.app.figures.report import Table
 from lipwise.app.palette import Palette
+from lipwise.core.parallel import IMPORTING
 from lipwise.core.studies.consonants import LEAST_SAMPLES, MACHINES, UNITS, ConsonantStudy, paper
 
 if TYPE_CHECKING:
@@ -64,7 +65,8 @@ def tables(study: ConsonantStudy) -> list[Table]:
 
 
 def _confusions(study: ConsonantStudy, figure: "Figure", colours: Palette) -> None:
-    from scipy.cluster.hierarchy import dendrogram
+    with IMPORTING:
+        from scipy.cluster.hierarchy import dendrogram
 
     matrix, branches = figure.subplots(1, 2)
     tree, count = study.tree(), len(study.consonants)

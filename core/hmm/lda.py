@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from lipwise.core.parallel import IMPORTING
 from lipwise.core.units import Floats
 
 
@@ -13,7 +14,8 @@ def discriminants(
     `scatter` is `x.T @ x` over all rows, and `class_sums` has a row for each class.
     `ridge` is added to each variance inside the classes, as a share of their mean.
     """
-    from scipy import linalg
+    with IMPORTING:
+        from scipy import linalg
 
     seen = counts > 0
     weighted = class_sums[seen] / np.sqrt(counts[seen, None])

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from lipwise.core.language.vocabulary import Vocabulary
+from lipwise.core.parallel import IMPORTING
 from lipwise.core.recognition.decoding import Decoding, decode, lenient
 from lipwise.core.recognition.graphs import WordGraph, transcript_graph
 from lipwise.core.recognition.scoring import WordErrors, align, word_errors
@@ -135,7 +136,8 @@ def _logit(probability: Floats) -> Floats:
 
 def _fit_logistic(trials: Sequence[Trial]) -> tuple[float, float]:
     """Platt scaling, held near no change at all while there are few words to go by."""
-    from scipy.optimize import minimize
+    with IMPORTING:
+        from scipy.optimize import minimize
 
     posteriors: list[float] = []
     signs = []

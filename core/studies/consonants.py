@@ -12,7 +12,7 @@ import numpy as np
 
 from lipwise.core.errors import InputError
 from lipwise.core.language.phonemes import CONSONANTS
-from lipwise.core.parallel import in_parallel
+from lipwise.core.parallel import IMPORTING, in_parallel
 from lipwise.core.progress import Progress, Report, ignore
 from lipwise.core.recognition.alignment import align, examples_of
 from lipwise.core.recognition.cross_validation import LABELS, phoneme_middles
@@ -67,7 +67,8 @@ class ConsonantStudy:
 
     def tree(self) -> Floats:
         """Average linkage of the held-out confusions, in SciPy's form."""
-        from scipy.cluster.hierarchy import linkage
+        with IMPORTING:
+            from scipy.cluster.hierarchy import linkage
 
         rates = self.pooled(MACHINES[1], self.classes(UNITS[0]))
         likeness = (rates + rates.T)[np.triu_indices(len(rates), 1)] / 2
@@ -171,7 +172,8 @@ def _samples(takes: Sequence[TrackedTake], report: Report) -> tuple[Floats, Ints
 
 def _fit_mixture(samples: Floats) -> Any:
     """More components for as long as the Bayesian information criterion improves."""
-    from sklearn.mixture import GaussianMixture
+    with IMPORTING:
+        from sklearn.mixture import GaussianMixture
 
     best = None
     for size in range(1, max(1, min(_MOST_COMPONENTS, len(samples) // LEAST_SAMPLES)) + 1):

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from lipwise.core.parallel import IMPORTING
 from lipwise.core.progress import Progress, Report, ignore
 from lipwise.core.recognition.cross_validation import FOLDS
 from lipwise.core.recognition.model import Model
@@ -71,7 +72,8 @@ def critical_difference(scores: Floats) -> tuple[Floats, float]:
 
     This is Nemenyi's test, as Demšar (2006) draws it. Rank 1 is the best.
     """
-    from scipy.stats import rankdata, studentized_range
+    with IMPORTING:
+        from scipy.stats import rankdata, studentized_range
 
     blocks, count = scores.shape
     quantile = studentized_range.ppf(0.95, count, np.inf) / np.sqrt(2)

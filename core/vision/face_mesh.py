@@ -6,6 +6,7 @@ from types import SimpleNamespace
 
 import numpy as np
 
+from lipwise.core.parallel import IMPORTING
 from lipwise.core.units import Floats, Pixels
 from lipwise.core.vision.landmarks import MESH_INDICES
 
@@ -27,8 +28,9 @@ class FaceMesh:
 
     def __init__(self) -> None:
         warnings.filterwarnings("ignore", message="SymbolDatabase.GetPrototype")
-        from mediapipe.python import solution_base
-        from mediapipe.python.solutions import face_detection, face_mesh
+        with IMPORTING:
+            from mediapipe.python import solution_base
+            from mediapipe.python.solutions import face_detection, face_mesh
 
         # The pinned release compiles a new named tuple for each frame, only to set its attributes.
         # That holds the GIL, and keeps two trackers from running side by side.

@@ -11,6 +11,7 @@ from functools import cached_property
 
 import numpy as np
 
+from lipwise.core.parallel import IMPORTING
 from lipwise.core.units import Floats, Ints
 from lipwise.core.vision.features import Track
 from lipwise.core.vision.landmarks import LIPS, MIRROR, SHAPE, in_head_frame, symmetric
@@ -52,7 +53,8 @@ class Modes:
 
     @classmethod
     def fit(cls, takes: Sequence[Floats], count: int) -> "Modes":
-        from sklearn.decomposition import PCA
+        with IMPORTING:
+            from sklearn.decomposition import PCA
 
         # What differs between takes is light and pose, and the modes are for speech.
         rows = np.vstack([take - take.mean(0) for take in takes], dtype=np.float64)

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from lipwise.core.parallel import IMPORTING
 from lipwise.core.units import Bools, Floats, Seconds
 from lipwise.core.vision.features import delta, n_frames, splice
 from lipwise.core.vision.lip_model import leading
@@ -18,7 +19,8 @@ _FLOOR, _SPEECH = 0.2, 0.65
 
 def moving_frames(takes: Sequence[Floats]) -> list[Bools]:
     """Which frames of each take move, by a two-state HMM of the lips' speed."""
-    from hmmlearn.hmm import GaussianHMM
+    with IMPORTING:
+        from hmmlearn.hmm import GaussianHMM
 
     logging.getLogger("hmmlearn").setLevel(logging.ERROR)
     speeds, lengths = list(map(_speed, takes)), list(map(len, takes))

@@ -3,18 +3,21 @@
 import numba
 import numpy as np
 
+from lipwise.core.parallel import IMPORTING
 from lipwise.core.units import Floats, Ints
 
 
 def triangulate(points: Floats) -> Ints:
-    from scipy.spatial import Delaunay
+    with IMPORTING:
+        from scipy.spatial import Delaunay
 
     return np.asarray(Delaunay(points).simplices, np.int32)
 
 
 def barycentric(points: Floats, places: Floats) -> Floats:
     """Weights on `points`, one row for each of the `places` that lie inside their hull."""
-    from scipy.interpolate import LinearNDInterpolator
+    with IMPORTING:
+        from scipy.interpolate import LinearNDInterpolator
 
     weights = LinearNDInterpolator(points, np.eye(len(points)))(places)
     return np.asarray(weights[~np.isnan(weights[:, 0])], np.float32)

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from lipwise.core.language.bigram import estimate_bigram
+from lipwise.core.parallel import IMPORTING
 from lipwise.core.studies.language.visemes import viseme_table
 from lipwise.core.units import Floats, Ints, Seconds
 
@@ -82,9 +83,10 @@ class BackEnd:
 
     @cached_property
     def _svm(self) -> Any:
-        from sklearn.pipeline import make_pipeline
-        from sklearn.preprocessing import StandardScaler
-        from sklearn.svm import SVC
+        with IMPORTING:
+            from sklearn.pipeline import make_pipeline
+            from sklearn.preprocessing import StandardScaler
+            from sklearn.svm import SVC
 
         svm = SVC(kernel="rbf", gamma=_GAMMA, class_weight="balanced")
         return make_pipeline(StandardScaler(), svm).fit(self.scores, self.languages)

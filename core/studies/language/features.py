@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from lipwise.core.parallel import IMPORTING
 from lipwise.core.units import Floats, Ints
 from lipwise.core.vision.features import Track, delta
 from lipwise.core.vision.lip_model import leading
@@ -30,7 +31,8 @@ def z_scored(tracks: Sequence[Track]) -> list[Floats]:
 
 def mutual_information(features: Floats, classes: Ints) -> Floats:
     """Equation 1: for each column, cut into 16 even levels, what it says of the class, in nats."""
-    from sklearn.metrics import mutual_info_score
+    with IMPORTING:
+        from sklearn.metrics import mutual_info_score
 
     levels = (features - features.min(0)) / (np.ptp(features, axis=0) + 1e-9) * _LEVELS
     columns = np.minimum(levels.astype(int), _LEVELS - 1).T
