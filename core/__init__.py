@@ -4,6 +4,10 @@ import os
 
 # The arrays here are small, and work is spread over the cores by thread. A library with threads of
 # its own would spin on every core for each frame. This only acts before NumPy is first imported.
-for _library in ("OPENBLAS_NUM", "VECLIB_MAXIMUM", "OMP_NUM"):
-    os.environ.setdefault(f"{_library}_THREADS", "1")
-os.environ.setdefault("OPENCV_FOR_THREADS_NUM", "1")
+for _variable in (
+    "OPENBLAS_NUM_THREADS",
+    "VECLIB_MAXIMUM_THREADS",
+    "OMP_NUM_THREADS",
+    "OPENCV_FOR_THREADS_NUM",
+):
+    os.environ.setdefault(_variable, "1")

@@ -21,11 +21,15 @@ def toned(gains, gamma=1.0):
     return each(lambda image: cv2.LUT(image, table.clip(0, 255).astype(np.uint8)[None]))
 
 
+def shaded(frames, gains):
+    shade = np.broadcast_to(gains, frames[0].image.shape).astype(np.float32)
+    return each(lambda image: cv2.multiply(image, shade, dtype=cv2.CV_8U))(frames, None)
+
+
 def side_lit(frames, rng):
     """Across the face, one side gets twice the light of the other."""
     x = np.linspace(-1, 1, frames[0].image.shape[1])[None, :, None] * rng.choice([-1, 1])
-    shade = np.broadcast_to(0.8 + 0.35 * np.tanh(2.5 * x), frames[0].image.shape).astype(np.float32)
-    return each(lambda image: cv2.multiply(image, shade, dtype=cv2.CV_8U))(frames, rng)
+    return shaded(frames, 0.8 + 0.35 * np.tanh(2.5 * x))
 
 
 def drifting(frames, rng):
@@ -186,8 +190,7 @@ def together(*changes):
 
 def lit_from_below(frames, rng):
     y = np.linspace(-1, 1, frames[0].image.shape[0])[:, None, None]
-    shade = np.broadcast_to(0.7 + 0.45 * np.tanh(4 * y - 1.6), frames[0].image.shape).astype("f4")
-    return each(lambda image: cv2.multiply(image, shade, dtype=cv2.CV_8U))(frames, rng)
+    return shaded(frames, 0.7 + 0.45 * np.tanh(4 * y - 1.6))
 
 
 def another_seat(angle):

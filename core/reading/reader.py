@@ -181,7 +181,7 @@ class Reader:
         self._listen()
         if decoding is None:
             return None
-        accepted = self._trusts(decoding, stretch) and (decoding.has_ended or not cut_short)
+        accepted = self._trusts(decoding, stretch, cut_short=cut_short)
         self._broken = False
         said = self.recogniser.model.vocabulary.phonemes_of(decoding.text)
         if not accepted and active.sum() < n_frames(_TWITCH * len(said)):
@@ -189,11 +189,14 @@ class Reader:
         utterance = utterance_of(decoding, stretch, self.recogniser, None, accepted, self._now)
         return utterance.under(self.recogniser, self.viseme_map) if self.viseme_map else utterance
 
-    def _trusts(self, decoding: Decoding, stretch: Stretch) -> bool:
+    def _trusts(self, decoding: Decoding, stretch: Stretch, *, cut_short: bool) -> bool:
         start = stretch.times[decoding.spans[0].start]
-        is_remnant = self._broken and start - self._origin < MARGIN
+        lost_its_start = self._broken and start - self._origin < MARGIN
+        lost_its_end = cut_short and not decoding.has_ended
+        if lost_its_start or lost_its_end:
+            return False
         free = self.recogniser.model.vocabulary.free_order
-        return not is_remnant and self.recogniser.calibration.trusts(decoding, free_order=free)
+        return self.recogniser.calibration.trusts(decoding, free_order=free)
 
 
 def samples_of(track: Track) -> Iterator[Sample]:
