@@ -27,7 +27,9 @@ TRAINED, UNSEEN = 200, 50
 
 
 def halved(take):
-    return replace(take, track=replace(take.track, parameters=take.track.parameters.astype("f2")))
+    """Steps of a sixty-fourth of a standard deviation lose nothing, and pack well."""
+    parameters = (np.round(64 * take.track.parameters) / 64).astype("f2")
+    return replace(take, track=replace(take.track, parameters=parameters))
 
 
 def main():

@@ -237,5 +237,6 @@ CONDITIONS = {
     ),
     "Another seat and lamp (15°)": another_seat(15),
     "Another seat and lamp (22°)": another_seat(22),
+    "Another seat and lamp (30°)": another_seat(30),
     "Half speed": retimed(speed=0.5),
 }

@@ -47,6 +47,11 @@ class Viterbi:
         )
         self.n_frames += len(scores)
 
+    def log_prob_of(self, tag: int) -> float:
+        """Of the best path that is now in a state with this tag."""
+        tagged = self._log_probs[np.flatnonzero(self.graph.tags == tag)]
+        return self._offset + float(tagged.max(initial=-np.inf))
+
     def best(self, *, complete: bool) -> Path | None:
         """The best path so far, or the best that ends in a final state; None if there is none."""
         n_emitting = len(self.graph.columns)

@@ -50,6 +50,12 @@ class Grammar:
         return arcs
 
     @cached_property
+    def endings(self) -> set[int]:
+        """The states at which what has been said may be a whole sentence."""
+        leading = {state for state in range(self.n_states) if self._ends(self._closure([state]))}
+        return leading | self._closure(self.finals)
+
+    @cached_property
     def fixed_end(self) -> bool:
         """Whether no sentence is the start of another. If that is too hard to tell, no."""
         start = frozenset(self._closure([0]))

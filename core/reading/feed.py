@@ -134,21 +134,26 @@ class Feed:
                 if not isinstance(item, Frame) or time.perf_counter() - item.time < _STALL:
                     continue
                 item = STALLED
-            sight = self._see(item, mouths, times)
-            if not stop.is_set():
+            sights = (
+                self._end(item, mouths, times)
+                if isinstance(item, str)
+                else [self._see(item, mouths, times)]
+            )
+            for sight in () if stop.is_set() else sights:
                 if isinstance(item, Frame):
                     self.picture = item.image, sight
                 self._deliver(sight)
 
-    def _see(
-        self, item: Frame | Replayed | str, mouths: deque[Mouth], times: deque[Seconds]
-    ) -> Sight:
+    def _end(self, fault: str, mouths: deque[Mouth], times: deque[Seconds]) -> list[Sight]:
         reader, now = self.reader, time.perf_counter()
-        if isinstance(item, str):
-            times.clear()
-            # A fault cuts a sentence short, as a lost face does. The end of a video does not.
-            ended = (reader.flush() if item == ENDED else reader.interrupt()) if reader else None
-            return Sight(now, utterance=ended, take=_take_of(ended, mouths), fault=item)
+        times.clear()
+        # A fault cuts a sentence short, as a lost face does. The end of a video does not.
+        ended = (reader.flush() if fault == ENDED else reader.interrupt()) if reader else []
+        sights = [Sight(now, utterance=u, take=_take_of(u, mouths), fault=fault) for u in ended]
+        return sights or [Sight(now, fault=fault)]
+
+    def _see(self, item: Frame | Replayed, mouths: deque[Mouth], times: deque[Seconds]) -> Sight:
+        reader = self.reader
         times.append(item.time)
         rate = (len(times) - 1) / max(times[-1] - times[0], 1e-3) if len(times) > 5 else 0.0
         mouth, advice, truth, looks = None, Guidance(), None, None

@@ -1,7 +1,8 @@
 """The streaming reader: lip parameters in, partial and final utterances out, in constant memory.
 
 The Gaussians follow every frame, which gives the words so far and the silences. At a silence the
-best model reads the stretch again, and says whether the sentence is over and can be trusted.
+best model reads the stretch again, and says whether the sentence is over and can be trusted. One
+that may only have paused is held until the lips either finish it, begin another, or stay still.
 """
 
 import itertools
@@ -12,10 +13,11 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 
 from lipwise.core.hmm.viterbi import Path, Viterbi
+from lipwise.core.reading.candidate import Candidate
 from lipwise.core.reading.endpoint import GIVE_UP, MAX_GAP, MAX_UTTERANCE, Endpointing, must_end
 from lipwise.core.reading.utterance import Partial, Stretch, Utterance, utterance_of, visemes_of
 from lipwise.core.recognition.alignment import MARGIN
-from lipwise.core.recognition.decoding import Decoding, graph_scores
+from lipwise.core.recognition.decoding import graph_scores
 from lipwise.core.recognition.gaussian_model import LOOKAHEAD
 from lipwise.core.recognition.graphs import AFTER
 from lipwise.core.recognition.recogniser import Recogniser
@@ -30,6 +32,8 @@ from lipwise.core.vision.take import Mouth
 _MEMORY = n_frames(MAX_UTTERANCE + GIVE_UP)
 # Less movement than this for each phoneme is a twitch, and not worth reporting as rejected.
 _TWITCH: Seconds = 0.04
+# The lips come to rest this long after a sentence.
+_SETTLING: Seconds = 0.2
 
 Sample = tuple[Seconds, Floats | None]
 
@@ -43,6 +47,7 @@ class Reader:
         self._endpointing = Endpointing.for_grammar(fixed_end=grammar.fixed_end)
         self._search = Viterbi(recogniser.graph.states, memory=_MEMORY)
         self._frames: deque[Floats] = deque(maxlen=_MEMORY + LOOKAHEAD)
+        self._decided: deque[Utterance] = deque()
         self._origin = self._now = 0.0
         # After a face is lost in mid-sentence, what follows at once is only the rest of it.
         self._broken = False
@@ -56,34 +61,37 @@ class Reader:
     def push(self, time: Seconds, parameters: Floats | None) -> Utterance | None:
         """One video frame's lip parameters, or None where it shows no face."""
         self._now = time
-        lost = self._last and not 0 <= time - self._last[0] <= MAX_GAP
-        ended = self.interrupt() if lost else None
-        if parameters is None:
-            return ended
-        self._resample(time, parameters)
-        return self._decide() if self._advance(LOOKAHEAD) else ended
+        if self._last and not 0 <= time - self._last[0] <= MAX_GAP:
+            self._decided.extend(self.interrupt())
+        if parameters is not None:
+            self._resample(time, parameters)
+            if self._advance(LOOKAHEAD):
+                self._decide()
+        return self._decided.popleft() if self._decided else None
 
-    def interrupt(self) -> Utterance | None:
+    def interrupt(self) -> list[Utterance]:
         """The face is gone, perhaps in mid-sentence."""
         was_speaking = self._path is not None and bool(self._active(self._path).any())
         ended = self.flush(cut_short=True)
-        self._broken |= was_speaking and not (ended and ended.accepted)
+        self._broken |= was_speaking and not (ended and ended[-1].accepted)
         return ended
 
-    def flush(self, *, cut_short: bool = False) -> Utterance | None:
+    def flush(self, *, cut_short: bool = False) -> list[Utterance]:
         """End the stream, and decide on whatever is under way.
 
         If it was `cut_short`, a last word that runs up to the cut may be invented.
         """
         self._advance(0)
-        ended = self._conclude(forced=True, cut_short=cut_short)
+        self._conclude(forced=True, cut_short=cut_short)
+        if self._advance(0):
+            self._conclude(forced=True, cut_short=cut_short)
         self._restart()
-        return ended
+        return [self._decided.popleft() for _ in range(len(self._decided))]
 
     def read(self, samples: Iterable[Sample]) -> Iterator[Utterance]:
         """A whole stream, each utterance as soon as it is decided."""
         yield from filter(None, itertools.starmap(self.push, samples))
-        yield from filter(None, [self.flush()])
+        yield from self.flush()
         self._broken = False
 
     def warm_up(self) -> None:
@@ -118,6 +126,8 @@ class Reader:
         self._search.reset()
         self._path: Path | None = None
         self._checked = 0
+        self._waiting = False  # for the rest of a sentence
+        self._held: Candidate | None = None
 
     def _times(self, count: int) -> Floats:
         return np.asarray(self._origin + np.arange(self._count - count, self._count) / RATE)
@@ -151,18 +161,21 @@ class Reader:
         graph = self.recogniser.graph
         return np.asarray((graph.tags(path) >= 0) | (graph.emissions(path) == FILLER))
 
-    def _decide(self) -> Utterance | None:
+    def _decide(self) -> None:
         if self._path is None:
-            return None
-        busy = self._active(self._path) & (self.recogniser.graph.tags(self._path) != AFTER)
+            return
+        busy = self._active(self._path)
+        if not self._waiting:
+            busy &= self.recogniser.graph.tags(self._path) != AFTER
         frames = np.flatnonzero(busy)
         if not len(frames):
             self._checked = 0
-            return None
+            return
         silence, length = (len(busy) - 1 - frames[[-1, 0]]) / RATE
         before, self._checked = self._checked, self._endpointing.checks_passed(silence)
         forced = must_end(silence, length)
-        return self._conclude(forced=forced) if forced or self._checked > before else None
+        if forced or self._checked > before:
+            self._conclude(forced=forced)
 
     def _stretch(self, active: Bools) -> Stretch:
         speech = np.pad(active, (0, self._count - self._scored))
@@ -171,32 +184,46 @@ class Reader:
         times, frames = self._times(len(kept) - first), self._latest(len(kept) - first)
         return Stretch(times[kept[first:]], frames[kept[first:]], speech[kept])
 
-    def _conclude(self, *, forced: bool, cut_short: bool = False) -> Utterance | None:
+    def _conclude(self, *, forced: bool, cut_short: bool = False) -> None:
+        found, held = self._candidate(cut_short=cut_short), self._held
+        is_over = forced or (found and self.recogniser.calibration.is_final(found.decoding))
+        if held and held.stands(found, is_over=bool(is_over), cut_short=cut_short):
+            found = held
+        elif not is_over:
+            self._waiting, self._held = True, found if found and found.accepted else held
+            return
+        self._listen()
+        if found:
+            self._give(found)
+        if found and held:
+            # Another sentence may have begun meanwhile, so the search goes back for it.
+            after = n_frames(found.end + _SETTLING - self._origin)
+            self._scored = int(np.clip(after, self._count - n_frames(MAX_UTTERANCE), self._scored))
+
+    def _candidate(self, *, cut_short: bool) -> Candidate | None:
         if self._path is None or not (active := self._active(self._path)).any():
             return None
-        stretch = self._stretch(active)
+        stretch, calibration = self._stretch(active), self.recogniser.calibration
         decoding = self.recogniser.decode(stretch.frames, stretch.speech)
-        if not (forced or (decoding and decoding.has_ended)):
-            return None
-        self._listen()
         if decoding is None:
             return None
-        accepted = self._trusts(decoding, stretch, cut_short=cut_short)
-        self._broken = False
-        said = self.recogniser.model.vocabulary.phonemes_of(decoding.text)
-        if not accepted and active.sum() < n_frames(_TWITCH * len(said)):
-            return None
-        utterance = utterance_of(decoding, stretch, self.recogniser, None, accepted, self._now)
-        return utterance.under(self.recogniser, self.viseme_map) if self.viseme_map else utterance
-
-    def _trusts(self, decoding: Decoding, stretch: Stretch, *, cut_short: bool) -> bool:
         start = stretch.times[decoding.spans[0].start]
         lost_its_start = self._broken and start - self._origin < MARGIN
-        lost_its_end = cut_short and not decoding.has_ended
-        if lost_its_start or lost_its_end:
-            return False
-        free = self.recogniser.model.vocabulary.free_order
-        return self.recogniser.calibration.trusts(decoding, free_order=free)
+        lost_its_end = cut_short and not calibration.is_final(decoding)
+        trusted = calibration.trusts(
+            decoding, free_order=self.recogniser.model.vocabulary.free_order
+        )
+        return Candidate(decoding, stretch, trusted and not (lost_its_start or lost_its_end))
+
+    def _give(self, found: Candidate) -> None:
+        self._broken = False
+        said = self.recogniser.model.vocabulary.phonemes_of(found.decoding.text)
+        if found.accepted or found.stretch.speech.sum() >= n_frames(_TWITCH * len(said)):
+            recogniser, shown = self.recogniser, self.viseme_map
+            best = utterance_of(
+                found.decoding, found.stretch, recogniser, None, found.accepted, self._now
+            )
+            self._decided.append(best.under(recogniser, shown) if shown else best)
 
 
 def samples_of(track: Track) -> Iterator[Sample]:

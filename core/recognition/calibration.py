@@ -28,6 +28,8 @@ _FAINTEST, _LEAST_SURE = 0.28, 0.22
 # A sentence is forced on the frames if stopping short of one scores this much better.
 _MAX_SHORTFALL = 12.0
 _FILLER_PER_LIMIT, _FILLER_PER_LEAD = 1.3, 0.24
+# A last word can be squeezed out of the one before it, but then stands out far less than usual.
+_FINAL_SHARE, _FINAL_PER_LEAD = 0.45, 7.0
 _PRIOR_WEIGHT = 4.0
 _WEAKEST = 6
 
@@ -41,6 +43,7 @@ class Trial:
     posteriors: tuple[float, ...]
     misfit: float
     lead: float
+    finality: float
     loss: float  # how far its own transcript falls behind the best sentence, for each frame
     impostor_misfit: float  # of the take played backwards: real movement that says nothing
 
@@ -65,6 +68,7 @@ def try_take(
         tuple(posterior for posterior, _ in free.doubts) if free else (),
         min(free.misfit, misfit) if free else misfit,
         free.lead if free else np.nan,
+        free.finality if free else np.nan,
         (free.path.log_prob - own.path.log_prob) / max(1, speech.sum()) if free and own else 0.0,
         backwards.misfit if backwards else np.nan,
     )
@@ -74,6 +78,7 @@ def try_take(
 class Calibration:
     misfit_limit: float
     clear_lead: float  # over silence, as nearly all true sentences have
+    finality_limit: float
     slope: float
     intercept: float
 
@@ -86,7 +91,9 @@ class Calibration:
         limit = float(np.clip(_OVER_POOR * poor, lowest, max(highest, poor)))
         faint, usual = np.nanpercentile([trial.lead for trial in trials], [15, 50])
         lead = float(max(min(faint, _CLEAR * usual), _LEAST_LEAD))
-        return cls(limit, lead, *_fit_logistic(trials))
+        ending = float(np.nanmedian([trial.finality for trial in trials]))
+        finality = min(_FINAL_PER_LEAD * lead, _FINAL_SHARE * ending)
+        return cls(limit, lead, finality, *_fit_logistic(trials))
 
     def trusts(self, decoding: Decoding, *, free_order: bool) -> bool:
         """The fainter the movement, the better it has to fit.
@@ -99,6 +106,10 @@ class Calibration:
         if free_order and clearness * np.mean([own for own, _ in decoding.doubts]) < _LEAST_SURE:
             return False
         return decoding.misfit <= self.misfit_limit * math.sqrt(clearness)
+
+    def is_final(self, decoding: Decoding) -> bool:
+        """Whether the sentence is clearly over, and not just at a pause."""
+        return decoding.has_ended and decoding.finality >= self.finality_limit
 
     @property
     def filler_cost(self) -> float:

@@ -9,7 +9,7 @@ import numpy as np
 from lipwise.core.hmm.forward_backward import posteriors
 from lipwise.core.hmm.gaussians import pool
 from lipwise.core.hmm.viterbi import Path, Viterbi, best_path
-from lipwise.core.recognition.graphs import AFTER, Span, WordGraph
+from lipwise.core.recognition.graphs import AFTER, UNFINISHED, Span, WordGraph
 from lipwise.core.recognition.units import FILLER, N_PLAIN, N_SILENT
 from lipwise.core.units import Floats
 
@@ -45,6 +45,8 @@ class Decoding:
     # How much better the frames are explained by stopping short of a whole sentence.
     shortfall: float
     has_ended: bool  # whether the best explanation is a sentence and then silence
+    # How much better that is than a pause with words still to come.
+    finality: float
 
     @property
     def text(self) -> tuple[str, ...]:
@@ -124,4 +126,5 @@ def decode(graph: WordGraph, scores: Floats, *, filler_cost: float = math.inf) -
         lead=-misfit - float(silence[spoken].mean()),
         shortfall=free.log_prob - path.log_prob,
         has_ended=bool(graph.tags(free)[-1] == AFTER),
+        finality=path.log_prob - search.log_prob_of(UNFINISHED),
     )

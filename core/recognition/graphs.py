@@ -20,8 +20,8 @@ from lipwise.core.recognition.units import (
 )
 from lipwise.core.units import Ints
 
-# A state's tag is its word's index, or one of these.
-BEFORE, PAUSE, AFTER = -1, -2, -3
+# A state's tag is its word's index, or one of these. UNFINISHED is a pause where no sentence ends.
+BEFORE, PAUSE, UNFINISHED, AFTER = -1, -2, -3, -4
 
 _STEP = math.log(0.5)
 _PAUSE = -8.0
@@ -89,7 +89,8 @@ def grammar_graph(
     for state, (arrival, departure) in enumerate(zip(arrivals, departures, strict=True)):
         builder.arc(arrival, departure)
         if state and grammar.outgoing[state]:
-            _pause(builder, arrival, departure, _PAUSE)
+            tag = PAUSE if state in grammar.endings else UNFINISHED
+            _pause(builder, arrival, departure, _PAUSE, tag)
     for state, log_prob in grammar.finals.items():
         builder.arc(arrivals[state], end, log_prob)
     return WordGraph(words, _finish(builder, start, end))
@@ -103,7 +104,7 @@ def transcript_graph(transcript: Transcript, units: Units) -> WordGraph:
         if tag:
             arrival, here = here, builder.junction()
             builder.arc(arrival, here)
-            _pause(builder, arrival, here, _PAUSE_IN_TRAINING)
+            _pause(builder, arrival, here, _PAUSE_IN_TRAINING, UNFINISHED)
         entry, here = here, builder.junction()
         chain(builder, units.states_of(word), tag, entry, here)
     builder.arc(here, end)
@@ -119,9 +120,9 @@ def chain(builder: GraphBuilder, emissions: list[int], tag: int, source: int, ta
     builder.arc(source, target)
 
 
-def _pause(builder: GraphBuilder, source: int, target: int, log_prob: float) -> None:
+def _pause(builder: GraphBuilder, source: int, target: int, log_prob: float, tag: int) -> None:
     """Stillness, which the lips may settle into and start from, or reach and leave at once."""
-    settle, still, ready = (builder.state(e, tag=PAUSE) for e in (LEAD_OUT, STILL, LEAD_IN))
+    settle, still, ready = (builder.state(e, tag=tag) for e in (LEAD_OUT, STILL, LEAD_IN))
     builder.arc(source, settle, log_prob)
     builder.arc(source, still, log_prob)
     for a, b in ((settle, settle), (settle, still), (still, still), (still, ready), (ready, ready)):

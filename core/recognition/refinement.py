@@ -22,12 +22,15 @@ from lipwise.core.visemes.viseme_map import VisemeMap
 from lipwise.core.vision.features import RATE, Track
 from lipwise.core.vision.lip_model import leading
 
+# Of appearance, crop and edges, as the speech grows.
+_PICTURE_MODES = (12, 20, 24, 28), (16, 32, 40, 48), (16, 32, 40, 40)
+
 
 @dataclass(frozen=True)
 class Recipe:
     members: int
     copies: int  # altered copies of each take
-    streams: tuple[int, int, int]
+    streams: tuple[int, ...]
     gaussian_weight: float
     steps: int
     design: Design
@@ -45,8 +48,8 @@ class Recipe:
 
         return cls(
             members=2 * round(sized(2, 4, 2, 2)),
-            copies=round(sized(12, 10, 6, 4)),
-            streams=(10, round(sized(12, 20, 24, 28)), round(sized(16, 32, 40, 48))),
+            copies=round(sized(12, 12, 9, 6)),
+            streams=(10, *(round(sized(*modes)) for modes in _PICTURE_MODES)),
             gaussian_weight=sized(0.4, 0.4, 0.25, 0.15),
             steps=round(sized(500, 1400, 4500, 7000)),
             design=Design(

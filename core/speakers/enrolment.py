@@ -10,7 +10,6 @@ from lipwise.core.errors import InputError
 from lipwise.core.language.vocabulary import Vocabulary
 from lipwise.core.parallel import in_parallel
 from lipwise.core.progress import Progress, Report, ignore
-from lipwise.core.recognition.adaptation import as_of_today, weights_of
 from lipwise.core.recognition.alignment import Alignment, align, examples_of
 from lipwise.core.recognition.calibration import Calibration, Estimate, Scorer, Trial, try_take
 from lipwise.core.recognition.cross_validation import Fold, folds_of, phoneme_confusions, poses
@@ -20,8 +19,9 @@ from lipwise.core.recognition.recogniser import GaussianScorer, vocabulary_graph
 from lipwise.core.recognition.refinement import Recipe, hardened, train_ensemble
 from lipwise.core.recognition.scoring import WordErrors, word_errors
 from lipwise.core.recognition.units import N_SILENT, spellings
-from lipwise.core.speakers.recording import NO_SITTING, Recording
+from lipwise.core.speakers.recording import Recording
 from lipwise.core.speakers.speaker import MAX_TAKES, Speaker
+from lipwise.core.speakers.tune_up import TuneUp
 from lipwise.core.units import Bools, Floats
 from lipwise.core.visemes.bear import bear_maps
 from lipwise.core.visemes.viseme_map import VisemeMap
@@ -122,21 +122,28 @@ def refine(trained: Trained, report: Report = ignore) -> Model:
     model, alignment = trained.model, trained.alignment
     recipe = Recipe.for_alignment(alignment)
     folds = trained.folds[: recipe.members]
+    tune_up = TuneUp.of(trained.recordings, model.lips, alignment)
 
     def copies(index: int) -> list[Track]:
         report(Progress("Refining", 0.05 * index / len(trained.recordings)))
         rng, take = np.random.default_rng(index), trained.recordings[index].take
-        copies = (altered(take, rng, compressed=n % 3 == 1) for n in range(recipe.copies))
-        return list(map(model.lips.project, copies))
+        today = tune_up.look.applied(take) if tune_up and not tune_up.latest[index] else None
+
+        def copy(kind: int) -> Track:
+            # After a tune-up the compressed ones keep their look, in case the old seat comes back.
+            if tune_up is None or today is None or kind == 1:
+                return model.lips.project(altered(take, rng, compressed=kind == 1))
+            shown = altered(today, rng, compressed=False) if kind else today
+            return tune_up.noisy(model.lips.project(shown), rng)
+
+        return [copy(number % 3) for number in range(recipe.copies)]
 
     tracks = list(in_parallel(copies, range(len(trained.recordings))))
-    sittings = np.array([recording.sitting for recording in trained.recordings])
-    latest = (sittings == sittings.max()) & (sittings != NO_SITTING)
     ensemble, members = train_ensemble(
         alignment,
-        as_of_today(alignment, tracks, latest),
+        tracks,
         [fold.held_out for fold in folds],
-        weights_of(latest),
+        tune_up.weights() if tune_up else np.ones(len(tracks)),
         model.best_map,
         recipe,
         lambda step: report(Progress(step.stage, 0.05 + 0.94 * step.fraction)),

@@ -22,7 +22,7 @@ from lipwise.core.visemes.viseme_map import VisemeMap
 
 FORMAT = 1
 # Raised whenever features or training change, so that older models are rebuilt from their takes.
-MODEL_VERSION = 1
+MODEL_VERSION = 2
 PROFILE, MODEL, TRACKS = "speaker.json", "model.npz", "tracks.npz"
 DEMO = "demo"
 MAX_NAME = 60

@@ -1,45 +1,43 @@
 """The same take as another camera, light, codec and tracker might have seen it."""
 
+from dataclasses import replace
+
 import cv2
 import numpy as np
 
 from lipwise.core.units import Floats
 from lipwise.core.vision.landmarks import LIPS, SHAPE
-from lipwise.core.vision.patch import CENTRE, HEIGHT, WIDTH
+from lipwise.core.vision.look import Look
+from lipwise.core.vision.patch import HEIGHT, WIDTH
 from lipwise.core.vision.take import Take
 
-_X, _Y = np.meshgrid(np.linspace(-1, 1, WIDTH), np.linspace(-1, 1, HEIGHT))
-_SHADES = np.array([_X, _Y, _X * _X], np.float32)
 _FRAME_RATES = (15, 20, 60, 60, 60)
 _BLOCK = 8
 _DCT = cv2.dct(np.eye(_BLOCK, dtype=np.float32), flags=cv2.DCT_ROWS).T
 _DOWN, _ACROSS = (
     np.kron(np.eye(side // _BLOCK, dtype=np.float32), _DCT) for side in (HEIGHT, WIDTH)
 )
+# The tracker's errors on a poor picture, in patch pixels: of the patch's place, and along the
+# lips' own ways of moving, each of which errs by the square root of its size.
+_SHAKE, _MODE_ERROR, _MODES = np.array([0.3, 0.22], np.float32), 0.75, 14
 
 
 def altered(take: Take, rng: np.random.Generator, *, compressed: bool) -> Take:
-    """Blur, shade, tone and noise the patches, misplace them a little, and drop frames."""
+    """Drop frames, change the look, blur and noise the patches, and track them less well."""
     take = take.thinned(max(2, round(take.duration * rng.choice(_FRAME_RATES))))
     severity = rng.uniform(0.25, 1) if compressed else 0.0
-    zoom = np.exp(rng.normal(0, [0.035, 0.05]))
-    move = np.column_stack([np.diag(zoom), CENTRE * (1 - zoom) + rng.normal(0, 0.7, 2)])
-    shade = np.exp(np.tensordot(rng.normal(0, [0.2, 0.12, 0.08]), _SHADES, 1))
-    tone = (255 * np.linspace(0, 1, 256) ** np.exp(rng.normal(0, 0.3))).astype(np.float32)
-    pictures = tone[take.patches[:, :HEIGHT]] * (shade / shade.max()).astype(np.float32)
+    unsteadiness = rng.uniform(0.5, 1.3) if compressed else rng.uniform(0, 1)
     if compressed:
+        pictures = take.patches[:, :HEIGHT].astype(np.float32)
         pictures = _through_codec(pictures, 64 * severity, rng.integers(_BLOCK, size=2).tolist())
+        take.patches[:, :HEIGHT] = pictures.clip(0, 255)
+    take = Look.random(rng).applied(take, unsteadiness * _SHAKE * wander(len(take), 2, rng))
     blur = rng.uniform(0.1, 1.0) + 0.5 * severity
-    for picture in pictures:
-        moved = cv2.warpAffine(picture, move, (WIDTH, HEIGHT), borderMode=cv2.BORDER_REPLICATE)
-        picture[:] = cv2.GaussianBlur(moved, (0, 0), blur)
-    pictures += np.float32(rng.uniform(0, 12)) * rng.random(pictures.shape, np.float32)
-    patches = take.patches.copy()
-    patches[:, :HEIGHT] = pictures.clip(0, 255)
-    placements = take.placements @ np.linalg.inv(np.vstack([move, [0, 0, 1]]))
-    return Take(
-        take.times, _mistracked(take, severity, rng), placements.astype(np.float32), patches
-    )
+    noise = rng.integers(rng.integers(1, 13), size=(len(take), HEIGHT, WIDTH), dtype=np.uint8)
+    for picture, grain in zip(take.patches[:, :HEIGHT], noise, strict=True):
+        picture[:] = cv2.add(cv2.GaussianBlur(picture, (0, 0), blur), grain)
+    damping = severity * rng.uniform(0, 0.3)
+    return replace(take, landmarks=_mistracked(take, damping, unsteadiness, rng))
 
 
 def _through_codec(pictures: Floats, step: float, shift: list[int]) -> Floats:
@@ -53,13 +51,24 @@ def _through_codec(pictures: Floats, step: float, shift: list[int]) -> Floats:
     return np.roll(_DOWN.T @ blocks @ _ACROSS * np.float32(step), np.negative(shift), (1, 2))
 
 
-def _mistracked(take: Take, severity: float, rng: np.random.Generator) -> Floats:
+def _mistracked(
+    take: Take, damping: float, unsteadiness: float, rng: np.random.Generator
+) -> Floats:
     """On a poor picture the tracker follows less of the movement, and adds some of its own."""
-    landmarks = take.landmarks.copy()
-    centre = landmarks[:, LIPS].mean(1, keepdims=True)
-    shape = landmarks[:, SHAPE] - centre
+    landmarks, count = take.landmarks.copy(), len(take)
+    pixel = np.linalg.norm(take.placements[:, :, 0], axis=1).mean()
+    shape = (landmarks[:, SHAPE, :2] - landmarks[:, LIPS, :2].mean(1, keepdims=True)) / pixel
     movement = shape - shape.mean(0)
-    shape += severity * (0.3 * rng.permutation(movement) - rng.uniform(0, 0.3) * movement)
-    jitter = rng.normal(0, 0.25, (len(take), 1, 1)) * np.linalg.norm(take.placements[0, :, 0])
-    landmarks[:, SHAPE] = centre + shape * np.exp(rng.normal(0, 0.02, 3)) + jitter * [0, 1, 0]
+    rows = movement.reshape(count, -1)
+    _, sizes, modes = np.linalg.svd(rows / np.sqrt(count), full_matrices=False)
+    errors = (_MODE_ERROR * np.sqrt(sizes)[:, None] * modes)[:_MODES]
+    error = (wander(count, len(errors), rng) @ errors).reshape(shape.shape)
+    error += _SHAKE * wander(count, 2, rng)[:, None]
+    landmarks[:, SHAPE, :2] += pixel * (unsteadiness * error - damping * movement)
     return landmarks
+
+
+def wander(length: int, width: int, rng: np.random.Generator) -> Floats:
+    """Noise of unit spread that is like itself from one frame to the next."""
+    noise = rng.standard_normal((length + 2, width), np.float32)
+    return np.asarray((noise[:-2] + noise[1:-1] + noise[2:]) / 3**0.5)

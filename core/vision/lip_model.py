@@ -1,8 +1,8 @@
 """A speaker's shape and appearance model (Bear & Harvey §3.3, equations 2 to 4).
 
-Beside the paper's two streams there is a third, a fixed crop of the mouth, which sees what the
-landmarks miss. Each stream averages the two halves of the mouth. That makes it blind to mirroring,
-and nearly so to side light and to a turn of the head.
+Beside the paper's two streams there are two that see what the landmarks miss: a fixed crop of the
+mouth, and its edges. Each stream averages the two halves of the mouth. That makes it blind to
+mirroring, and nearly so to side light and to a turn of the head.
 """
 
 from collections.abc import Sequence
@@ -13,6 +13,7 @@ import numpy as np
 
 from lipwise.core.parallel import IMPORTING
 from lipwise.core.units import Floats, Ints
+from lipwise.core.vision.edges import edges
 from lipwise.core.vision.features import Track
 from lipwise.core.vision.landmarks import LIPS, MIRROR, SHAPE, in_head_frame, symmetric
 from lipwise.core.vision.patch import CENTRE, in_patch
@@ -20,17 +21,16 @@ from lipwise.core.vision.sampling import sample
 from lipwise.core.vision.take import Take
 from lipwise.core.vision.warp import barycentric
 
-N_SHAPE, N_APPEARANCE, N_CROP = 12, 28, 48
-N_PARAMETERS = N_SHAPE + N_APPEARANCE + N_CROP
+_N_MODES = (12, 28, 48, 40)
+N_PARAMETERS = sum(_N_MODES)
 _MAX_TAKES = 120
 _FRAMES_PER_TAKE = 100
 _OPENING = 2.5  # patch pixels
 
 
-def leading(shape: int, appearance: int, crop: int) -> Ints:
+def leading(shape: int, appearance: int, crop: int, edge: int = 0) -> Ints:
     """The columns of each stream's largest modes."""
-    starts = (0, N_SHAPE, N_SHAPE + N_APPEARANCE)
-    sizes = (shape, appearance, crop)
+    starts, sizes = np.cumsum([0, *_N_MODES[:-1]]), (shape, appearance, crop, edge)
     return np.concatenate([start + np.arange(n) for start, n in zip(starts, sizes, strict=True)])
 
 
@@ -74,30 +74,22 @@ class LipModel:
     shape: Modes
     appearance: Modes
     crop: Modes
+    edge: Modes | None = None  # only the networks use it
 
     @classmethod
-    def fit(cls, takes: Sequence[Take]) -> "LipModel":
+    def fit(cls, takes: Sequence[Take], *, with_edges: bool = True) -> "LipModel":
         takes = [take.thinned(_FRAMES_PER_TAKE) for take in evenly(takes, _MAX_TAKES)]
         warp = barycentric(open_mean_lips(takes), _RIGHT_LIPS)
-        shapes, appearances, crops = zip(*(_streams(t, _halves(warp)) for t in takes), strict=True)
-        return cls(
-            warp,
-            Modes.fit(shapes, N_SHAPE),
-            Modes.fit(appearances, N_APPEARANCE),
-            Modes.fit(crops, N_CROP),
-        )
+        streams = zip(*(_streams(take, _halves(warp), with_edges) for take in takes), strict=True)
+        return cls(warp, *map(Modes.fit, streams, _N_MODES))
 
     @cached_property
     def _both_halves(self) -> Floats:
         return _halves(self.warp)
 
     def project(self, take: Take) -> Track:
-        shape, appearance, crop = _streams(take, self._both_halves)
-        rows = (
-            self.shape.project(shape),
-            self.appearance.project(appearance),
-            self.crop.project(crop),
-        )
+        modes = filter(None, (self.shape, self.appearance, self.crop, self.edge))
+        rows = list(map(Modes.project, modes, _streams(take, self._both_halves, bool(self.edge))))
         return Track(take.times, np.concatenate(rows, axis=1))
 
 
@@ -117,8 +109,9 @@ def _halves(warp: Floats) -> Floats:
     return np.ascontiguousarray(np.vstack([warp, warp[:, MIRROR[LIPS]]]).T)
 
 
-def _streams(take: Take, warp: Floats) -> tuple[Floats, Floats, Floats]:
+def _streams(take: Take, warp: Floats, with_edges: bool) -> list[Floats]:
     shape = symmetric(in_head_frame(take.landmarks)[:, SHAPE, :2]).reshape(len(take), -1)
     lips = in_patch(take.landmarks[:, LIPS], take.placements).swapaxes(1, 2)
     warped = (lips.reshape(-1, len(warp)) @ warp).reshape(len(take), 2, -1)
-    return shape, sample(take.patches, warped), sample(take.patches, _CROP[None])
+    streams = [shape, sample(take.patches, warped), sample(take.patches, _CROP[None])]
+    return [*streams, edges(take.patches)] if with_edges else streams

@@ -11,6 +11,7 @@ from lipwise.core.vision.landmarks import LIPS, head_axes
 WIDTH, HEIGHT = 64, 56
 # Patches are YUV 4:2:0: HEIGHT rows of brightness, then colour at half the resolution.
 PATCH_SHAPE = (HEIGHT * 3 // 2, WIDTH)
+BLACK, WHITE = 16, 235
 PIXELS_PER_FACE = 80.0
 CENTRE = np.array([(WIDTH - 1) / 2, 25.0])
 

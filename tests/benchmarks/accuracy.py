@@ -45,12 +45,12 @@ def adapting(test):
     def rates(model, condition):
         return f"{_error(model, test):.1%}; {_error(model, test, condition):.1%}"
 
-    for name in (SEVERAL, "Another seat and lamp (15°)", "Another seat and lamp (22°)"):
+    for name in (SEVERAL, *(f"Another seat and lamp ({angle}°)" for angle in (15, 22, 30))):
         both = cache.recordings(rows) + cache.recordings(five, name, sitting=2)
         tuned = cache.enrolled(f"tuned {name}", both.copy)
         yield f"{name}, before a tune-up: as filmed; altered", rates(cache.model(200), name)
         yield f"{name}, after it", rates(tuned, name)
-    for name in (SEVERAL, "Compression (H.264, CRF 33)"):
+    for name in (SEVERAL, "Compression (H.264, CRF 28)", "Compression (H.264, CRF 33)"):
         poor = cache.enrolled(f"poor {name}", cache.recordings(rows, name).copy)
         yield f"{name}, enrolled so: as filmed; altered", rates(poor, name)
 

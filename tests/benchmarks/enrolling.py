@@ -47,21 +47,27 @@ def _rates(errors):
 def pauses(test):
     rng, times, rows = np.random.default_rng(0), grid.word_times(), grid.rows("s1-enrol-50")
 
-    def paused(listed, every):
-        return [
-            splices.with_random_pause(take, times[row.video.name], rng) if i % every == 0 else take
-            for i, (row, take) in enumerate(zip(listed, cache.takes(listed), strict=True))
-        ]
-
-    enrolment, spoken = paused(rows, 2), paused(test, 1)
+    enrolment = [
+        take if i % 2 else splices.with_random_pause(take, times[row.video.name], rng)
+        for i, (row, take) in enumerate(zip(rows, cache.takes(rows), strict=True))
+    ]
     model = cache.enrolled("pauses", lambda: grid.recordings(cache.texts(rows), enrolment))
     yield "Error, 50 clean takes", f"{_error(cache.model(50), test):.1%}"
     yield "Error, pauses in half of the 50 takes", f"{_error(model, test):.1%}"
-    for name, each in (("clean", cache.model(50)), ("paused", model)):
-        readings = [grid.read_take(Recogniser(each), take) for take in spoken]
-        rate = grid.errors_of(cache.texts(test), readings).word_error_rate
-        split = sum(len(reading) > 1 for reading in readings)
-        yield f"A pause in every test sentence, {name} takes", f"{rate:.1%}, {split} split"
+    for where, words in (("any", rng.integers(1, 6, len(test))), ("the last", [5] * len(test))):
+        starts = [times[row.video.name][word][1] for row, word in zip(test, words, strict=True)]
+        lengths = rng.uniform(0.5, 2.0, len(test))
+        spoken = list(map(splices.with_pause, cache.takes(test), starts, lengths))
+        for size in cache.SIZES:
+            readings = [grid.read_take(Recogniser(cache.model(size)), take) for take in spoken]
+            rate = grid.errors_of(cache.texts(test), readings).word_error_rate
+            # A sentence ended during its pause is split, even if the rest is never reported.
+            split = sum(
+                any(u.decided_at < resumed for u in found)
+                or any(u.end < resumed for u in found[:-1])
+                for found, resumed in zip(readings, starts + lengths, strict=True)
+            )
+            yield f"A pause before {where} word, {size} takes", f"{rate:.1%}, {split} split"
 
 
 def swapped(test):

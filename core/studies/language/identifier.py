@@ -49,7 +49,7 @@ class Identifier:
     def train(cls, passages: Sequence[Passage], *, weighted: bool = True) -> "Identifier":
         languages = tuple(sorted({passage.language for passage in passages}))
         # One lip model for everyone, so that a feature means the same for each speaker.
-        lips = LipModel.fit([passage.take for passage in passages])
+        lips = LipModel.fit([passage.take for passage in passages], with_edges=False)
         sequences = _sequences(lips, passages)
         indices = [[i for i, p in enumerate(passages) if p.language == each] for each in languages]
         kept_back = [own[::_KEPT_BACK] for own in indices]

@@ -1,6 +1,8 @@
 import gc
 import json
 import tracemalloc
+from copy import copy
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -68,6 +70,38 @@ def test_a_pause_of_two_seconds_does_not_split_a_sentence(demo_recogniser, takes
         cut = round(read(demo_recogniser, rows)[0].words[1 + number % 5].start / 0.04)
         (found,) = read(demo_recogniser, rows[[*range(cut), *[cut] * 50, *range(cut, len(rows))]])
         assert found.accepted
+
+
+def test_a_pause_before_the_last_word_does_not_invent_one(demo, demo_recogniser):
+    for take in demo.tracks.unseen:
+        rows = take.track.parameters
+        cut = round(read(demo_recogniser, rows)[0].words[-1].start / 0.04)
+        (found,) = read(demo_recogniser, rows[[*range(cut), *[cut] * 45, *range(cut, len(rows))]])
+        assert found.decided_at > 0.04 * (cut + 45)
+
+
+@pytest.fixture(scope="module")
+def doubter(demo_recogniser):
+    """It takes the end of every sentence for a possible pause."""
+    recogniser = copy(demo_recogniser)
+    recogniser.calibration = replace(recogniser.calibration, finality_limit=200.0)
+    return recogniser
+
+
+def test_a_doubtful_ending_is_given_after_two_seconds_of_stillness(demo_recogniser, doubter, takes):
+    rows = takes[0].track.parameters
+    rows = rows[[*range(len(rows)), *[-1] * 100]]
+    (prompt,), (late,) = read(demo_recogniser, rows), read(doubter, rows)
+    assert (late.text, late.accepted) == (prompt.text, True)
+    assert prompt.decided_at - prompt.end < 0.6 < 2 < late.decided_at - late.end < 3
+
+
+@pytest.mark.parametrize("count", [2, 20])
+def test_doubtful_endings_lose_no_sentence_in_a_stream(doubter, takes, count):
+    found = read(doubter, np.vstack([take.track.parameters for take in takes[:count]]))
+    assert [utterance.accepted for utterance in found] == [True] * count
+    said = (spellings(take.transcript) for take in takes)
+    assert sum(map(word_errors, said, (u.spellings for u in found)), WordErrors()).accuracy > 0.8
 
 
 def test_a_lost_face_invents_nothing(demo_recogniser, takes):

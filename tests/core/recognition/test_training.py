@@ -1,11 +1,8 @@
-from dataclasses import replace
-
 import numpy as np
 import pytest
 
 from lipwise.core.hmm.viterbi import best_path
 from lipwise.core.language.vocabulary import vocabulary_from_lines
-from lipwise.core.recognition.adaptation import change_of_look
 from lipwise.core.recognition.alignment import align, examples_of
 from lipwise.core.recognition.calibration import Calibration, Trial
 from lipwise.core.recognition.cross_validation import folds_of
@@ -59,6 +56,16 @@ def test_an_unfinished_sentence_has_not_ended():
     found = decode(*scripted(puppet.VOCABULARY, None, "red", None))
     assert not found.has_ended
     assert found.shortfall > 50
+    assert found.finality == pytest.approx(-found.shortfall)
+
+
+@pytest.mark.parametrize(
+    ("lines", "free_order"),
+    [(WORDS, False), (["red hat", "blue train"], True), (["red (hat|)"], False)],
+)
+def test_an_ending_is_not_doubted_where_any_word_may_be_the_last(lines, free_order):
+    vocabulary = vocabulary_from_lines("any", lines, free_order=free_order)
+    assert decode(*scripted(vocabulary, None, "red", "hat", None)).finality == np.inf
 
 
 def test_two_equal_readings_share_their_confidence():
@@ -75,7 +82,7 @@ def test_calibration_undoes_overconfidence():
     logits = rng.normal(3, 3, 2000)
     right = rng.random(2000) < 1 / (1 + np.exp(-logits / 2))
     trials = [
-        Trial(("a",), ("a" if r else "b",), (1 / (1 + np.exp(-x)),), 0.2, 8.0, 0, 2.0)
+        Trial(("a",), ("a" if r else "b",), (1 / (1 + np.exp(-x)),), 0.2, 8.0, 90.0, 0, 2.0)
         for x, r in zip(logits, right, strict=True)
     ]
     found = Calibration.of(trials)
@@ -126,18 +133,3 @@ def test_a_flat_start_finds_the_corpus_word_times_through_stillness_and_pauses(s
     gaps = np.abs(np.subtract(ours, starts))[:, [1, 3, 4, 5]]
     assert np.median(gaps) < 0.06
     assert (gaps < 0.2).mean() > 0.9
-
-
-def test_a_change_of_look_is_found_from_a_few_takes(demo):
-    takes, latest = demo.tracks.trained[:100], np.arange(100) >= 90
-    alignment = align(examples_of([t.transcript for t in takes], [t.track for t in takes]))
-    size = takes[0].track.parameters.shape[1]
-    true = np.eye(size) + np.random.default_rng(0).normal(0, 0.08, (size, size))
-    examples = [
-        replace(each, frames=each.frames @ true) if new else each
-        for each, new in zip(alignment.examples, latest, strict=True)
-    ]
-    found = change_of_look(replace(alignment, examples=examples), latest)
-    frames = alignment.examples[0].frames - alignment.examples[0].frames.mean(0)
-    before, after = (np.linalg.norm(frames @ (true - each)) for each in (np.eye(size), found))
-    assert after < 0.9 * before

@@ -1,18 +1,21 @@
+from pathlib import Path
+
 import numpy as np
 import pytest
 
 from lipwise.core.errors import InputError
 from lipwise.core.language import espeak
+from lipwise.core.speakers.archive import unpack
 from lipwise.core.studies.language.back_end import Stream, bigram_tables, scores_of
 from lipwise.core.studies.language.features import mutual_information, z_scored
-from lipwise.core.studies.language.identifier import Passage, evaluate
+from lipwise.core.studies.language.identifier import VERSION, Identifier, Passage, evaluate
 from lipwise.core.studies.language.simulation import simulate, viseme_confusions
 from lipwise.core.studies.language.visemes import (
     viseme_table,
     visemes_of_phonemes,
     visemes_of_texts,
 )
-from tests import grid, splices
+from tests import grid, puppet, splices
 
 
 def named(visemes):
@@ -84,3 +87,12 @@ def test_forwards_and_backwards_are_told_apart_on_real_faces(held_out):
     assert (found.held_out, count > 40) == ("passages", True)
     assert wrong / count <= 0.1
     assert found.changed_by_weights < 0.05
+
+
+def test_a_model_of_the_first_format_still_opens():
+    data = (Path(__file__).parents[2] / "fixtures" / "language-1.npz").read_bytes()
+    identifier = unpack(data, Identifier, VERSION)
+    take = puppet.take(" ".join(puppet.PHRASES), 50, before=0.1, after=0.1)
+    for language, each in (("forwards", take), ("backwards", splices.backwards(take))):
+        _, evidence = identifier.evidence(identifier.lips.project(each))
+        assert identifier.languages[evidence[-1].argmax()] == language

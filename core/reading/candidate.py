@@ -1,0 +1,37 @@
+"""A reading that is not yet given out, since the sentence may only have paused."""
+
+from dataclasses import dataclass
+
+from lipwise.core.reading.utterance import Stretch
+from lipwise.core.recognition.alignment import MARGIN
+from lipwise.core.recognition.decoding import Decoding
+from lipwise.core.units import Seconds
+from lipwise.core.vision.features import n_frames
+
+_LEAST_WORD: Seconds = 0.2
+
+
+@dataclass(frozen=True, eq=False)
+class Candidate:
+    decoding: Decoding
+    stretch: Stretch
+    accepted: bool
+
+    @property
+    def start(self) -> Seconds:
+        return float(self.stretch.times[self.decoding.spans[0].start])
+
+    @property
+    def end(self) -> Seconds:
+        return float(self.stretch.times[self.decoding.spans[-1].end - 1])
+
+    def stands(self, later: "Candidate | None", *, is_over: bool, cut_short: bool) -> bool:
+        """Whether this was the whole sentence, now that more frames have been read with it."""
+        if later is None or later.start > self.end:
+            return True
+        if cut_short:
+            return False
+        since = later.stretch.times > self.end + MARGIN
+        if later.stretch.speech[since].sum() >= n_frames(_LEAST_WORD):
+            return not (later.accepted and later.end > self.end + MARGIN)
+        return is_over and not later.accepted
