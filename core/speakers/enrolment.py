@@ -122,7 +122,7 @@ def refine(trained: Trained, report: Report = ignore) -> Model:
     model, alignment = trained.model, trained.alignment
     recipe = Recipe.for_alignment(alignment)
     folds = trained.folds[: recipe.members]
-    tune_up = TuneUp.of(trained.recordings, model.lips, alignment)
+    tune_up = TuneUp.of(trained.recordings, model.lips, alignment, report)
 
     def copies(index: int) -> list[Track]:
         report(Progress("Refining", 0.05 * index / len(trained.recordings)))

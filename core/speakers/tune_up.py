@@ -10,6 +10,7 @@ import numpy as np
 
 from lipwise.core.hmm.gaussians import pool
 from lipwise.core.parallel import in_parallel
+from lipwise.core.progress import Progress, Report, ignore
 from lipwise.core.recognition.alignment import Alignment
 from lipwise.core.recognition.ensemble import centred
 from lipwise.core.recognition.units import N_SILENT
@@ -34,7 +35,11 @@ class TuneUp:
 
     @classmethod
     def of(
-        cls, recordings: Sequence[Recording], lips: LipModel, alignment: Alignment
+        cls,
+        recordings: Sequence[Recording],
+        lips: LipModel,
+        alignment: Alignment,
+        report: Report = ignore,
     ) -> "TuneUp | None":
         sittings = np.array([recording.sitting for recording in recordings])
         latest = (sittings == sittings.max()) & (sittings != NO_SITTING)
@@ -45,6 +50,7 @@ class TuneUp:
         )
 
         def as_of_today(index: int) -> Floats:
+            report(Progress("Refining", 0.0))
             take, example = recordings[index].take, alignment.examples[index]
             frames = lips.project(take if latest[index] else look.applied(take)).at(example.times)
             return centred(frames, alignment.states[index] >= N_SILENT)
