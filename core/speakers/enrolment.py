@@ -29,6 +29,7 @@ from lipwise.core.vision.alteration import altered
 from lipwise.core.vision.features import Track
 from lipwise.core.vision.lip_model import LipModel
 from lipwise.core.vision.portrait import Portrait
+from lipwise.core.vision.take import Take
 
 MIN_TAKES = 8
 # A take is misread if some other sentence beats its prompt by this share of the misfit limit.
@@ -127,16 +128,22 @@ def refine(trained: Trained, report: Report = ignore) -> Model:
     def copies(index: int) -> list[Track]:
         report(Progress("Refining", 0.05 * index / len(trained.recordings)))
         rng, take = np.random.default_rng(index), trained.recordings[index].take
-        today = tune_up.look.applied(take) if tune_up and not tune_up.latest[index] else None
+        kinds = [number % 3 for number in range(recipe.copies)]
 
-        def copy(kind: int) -> Track:
-            # After a tune-up the compressed ones keep their look, in case the old seat comes back.
-            if tune_up is None or today is None or kind == 1:
-                return model.lips.project(altered(take, rng, compressed=kind == 1))
-            shown = altered(today, rng, compressed=False) if kind else today
-            return tune_up.noisy(model.lips.project(shown), rng)
+        def copy(source: Take, kind: int) -> Track:
+            return model.lips.project(altered(source, rng, compressed=kind == 1))
 
-        return [copy(number % 3) for number in range(recipe.copies)]
+        if tune_up is None or tune_up.latest[index]:
+            return [copy(take, kind) for kind in kinds]
+        today = tune_up.look.applied(take)
+        unaltered = model.lips.project(today)
+        # The compressed ones keep their look, in case the old seat comes back.
+        return [
+            copy(take, kind)
+            if kind == 1
+            else tune_up.noisy(copy(today, kind) if kind else unaltered, rng)
+            for kind in kinds
+        ]
 
     tracks = list(in_parallel(copies, range(len(trained.recordings))))
     ensemble, members = train_ensemble(

@@ -80,7 +80,8 @@ class LipModel:
     def fit(cls, takes: Sequence[Take], *, with_edges: bool = True) -> "LipModel":
         takes = [take.thinned(_FRAMES_PER_TAKE) for take in evenly(takes, _MAX_TAKES)]
         warp = barycentric(open_mean_lips(takes), _RIGHT_LIPS)
-        streams = zip(*(_streams(take, _halves(warp), with_edges) for take in takes), strict=True)
+        halves = _halves(warp)
+        streams = zip(*(_streams(take, halves, with_edges) for take in takes), strict=True)
         return cls(warp, *map(Modes.fit, streams, _N_MODES))
 
     @cached_property
