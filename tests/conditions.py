@@ -32,6 +32,14 @@ def side_lit(frames, rng):
     return shaded(frames, 0.8 + 0.35 * np.tanh(2.5 * x))
 
 
+def vignetted(frames, rng):
+    """A lamp to one side, whose light falls off in rings."""
+    height, width = frames[0].image.shape[:2]
+    y, x = np.ogrid[-1 : 1 : height * 1j, -1 : 1 : width * 1j]
+    rings = (x - 0.7 * rng.choice([-1, 1])) ** 2 + (y + 0.3) ** 2
+    return shaded(frames, (0.25 + 0.85 * np.exp(-rings / 1.1))[..., None])
+
+
 def drifting(frames, rng):
     phase = rng.uniform(0, 7)
     gains = [0.85 + 0.3 * np.sin(phase + 1.6 * frame.time) for frame in frames]
@@ -205,6 +213,7 @@ CONDITIONS = {
     "Side-lit": side_lit,
     "Colour cast": toned([0.65, 0.9, 1.2]),
     "Drifting light (±35%)": drifting,
+    "Uneven light": together(toned(1.0, 0.7), vignetted, toned([0.75, 0.95, 1.15]), noisy(6)),
     "Sensor noise (σ 8)": noisy(8),
     "Blur (σ 1 px)": each(lambda image: cv2.GaussianBlur(image, (0, 0), 1.0)),
     "Compression (JPEG, quality 15)": jpeg(15),

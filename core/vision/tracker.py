@@ -8,7 +8,7 @@ import numpy as np
 
 from lipwise.core.units import Floats, Pixels, Seconds
 from lipwise.core.vision.face_mesh import FaceMesh, Square
-from lipwise.core.vision.landmarks import ANCHORS, head_axes
+from lipwise.core.vision.landmarks import ANCHORS, LIPS, head_axes
 from lipwise.core.vision.patch import cut_patch, patch_placement
 from lipwise.core.vision.take import Mouth
 
@@ -20,6 +20,7 @@ _CROP_PIXELS = 288
 _SURVEY_PIXELS = 384
 # A detector box is this many face widths (`head_axes`) across.
 _BOX_PER_WIDTH = 1.6
+_MOST_REFITS, _SETTLED = 8, 0.005
 
 
 class Tracker:
@@ -64,9 +65,16 @@ class Tracker:
 
     def _acquire(self, image: Pixels, face: Square) -> Floats | None:
         self._lose()
-        # The first fit starts from a rough box; only the second is as good as later frames'.
-        rough = self._fit(image, face)
-        return None if rough is None else self._fit(image, _face_of(rough))
+        # Each fit starts from the last. A mouth that is wide open takes several to be found.
+        landmarks = self._fit(image, face)
+        if landmarks is None:
+            return None
+        face = _face_of(landmarks)
+        for _ in range(_MOST_REFITS):
+            before, landmarks = landmarks, self._fit(image, face)
+            if landmarks is None or abs(landmarks - before)[LIPS, :2].mean() < _SETTLED * face.side:
+                break
+        return landmarks
 
     def _follow(self, image: Pixels, crop: Square) -> Floats | None:
         landmarks = self._fit(image, crop)
