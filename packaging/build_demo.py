@@ -26,9 +26,10 @@ from lipwise.core.vision.tracking import each_video, take_of
 TRAINED, UNSEEN = 200, 50
 
 
-def halved(take):
+def rounded(take, columns=slice(None)):
     """Steps of a sixty-fourth of a standard deviation lose nothing, and pack well."""
-    parameters = (np.round(64 * take.track.parameters) / 64).astype("f2")
+    parameters = np.zeros_like(take.track.parameters)
+    parameters[:, columns] = (np.round(64 * take.track.parameters[:, columns]) / 64).astype("f2")
     return replace(take, track=replace(take.track, parameters=parameters))
 
 
@@ -45,14 +46,15 @@ def main():
     transcripts = transcripts_of(arguments.unseen, rows, model.vocabulary)
     takes = each_video(take_of, [row.video for row in rows], print)
     unseen = [Recording.of(transcripts[i], take, 0).tracked(model.lips) for i, take in takes]
-    trained = speaker.tracked_takes(model)[:TRAINED]
-    tracks = DemoTracks(tuple(map(halved, trained)), tuple(map(halved, unseen)))
+    # Only the studies see these, and they use only the Gaussians' columns.
+    trained = [rounded(t, model.gaussians.columns) for t in speaker.tracked_takes(model)[:TRAINED]]
+    tracks = DemoTracks(tuple(trained), tuple(map(rounded, unseen)))
 
     folder = DiskFolder(Path(__file__).parents[1] / "models" / DEMO)
     files = {
         PROFILE: Profile(DEMO, model.vocabulary).to_bytes(),
-        MODEL: pack(model, MODEL_VERSION),
-        TRACKS: pack(tracks, MODEL_VERSION),
+        MODEL: pack(model, MODEL_VERSION, effort=9),
+        TRACKS: pack(tracks, MODEL_VERSION, effort=9),
     }
     for name, data in files.items():
         (folder.path / name).write_bytes(data)

@@ -69,7 +69,7 @@ def brief_refinement(monkeypatch):
     """For tests of what happens around training, and not of what it learns."""
     usual = Recipe.for_alignment
     monkeypatch.setattr(
-        Recipe, "for_alignment", lambda a: replace(usual(a), steps=120, members=2, copies=2)
+        Recipe, "for_alignment", lambda *a: replace(usual(*a), steps=120, members=2, copies=2)
     )
 
 

@@ -1,6 +1,7 @@
 """Real video from the GRID corpus, which stands in for a camera. It is not part of the project."""
 
 import os
+from collections import Counter
 from functools import cache
 from pathlib import Path
 
@@ -14,10 +15,12 @@ from lipwise.core.speakers.recording import Recording
 from lipwise.core.tables import read_table, read_video_list, write_table
 from lipwise.core.vision.tracking import each_video, take_of
 from lipwise.core.vision.video import VideoFile
+from tests import splices
 
 GRID = Path(os.environ.get("LIPWISE_GRID") or Path(__file__).parents[2] / "shared" / "grid")
 ABSENT = f"needs the GRID clips in {GRID} (set LIPWISE_GRID; see docs/contributing.md)"
 VOCABULARY = load_vocabulary("grid")
+OTHERS = ("s2", "s3", "s26", "s30", "s31", "s33")
 
 
 def rows(name):
@@ -60,6 +63,34 @@ def read_take(recogniser, take, viseme_map=None):
 
 def accepted_words(utterances):
     return [word for utterance in utterances if utterance.accepted for word in utterance.spellings]
+
+
+def count_accepted(recogniser, takes):
+    return sum(bool(accepted_words(read_take(recogniser, take))) for take in takes)
+
+
+def tally(texts, readings):
+    """How many clips were right, wrong, guessed first, offered, or taken for a stranger."""
+    counts = Counter(clips=len(texts))
+    for text, found in zip(texts, readings, strict=True):
+        accepted = [each.text for each in found if each.accepted]
+        counts["right"] += accepted == [text]
+        counts["wrong"] += accepted not in ([], [text])
+        counts["first"] += any(each.text == text for each in found)
+        counts["offered"] += any(text in (each.text, *each.runners_up[:2]) for each in found)
+        counts["stranger"] += any(each.evidence.is_stranger for each in found)
+    return counts
+
+
+def shares(counts, *names):
+    return "; ".join(f"{counts[name] / counts['clips']:.1%}" for name in names)
+
+
+def cut(listed, takes, first, last):
+    """The texts and takes of some words of each of speaker 1's sentences."""
+    pairs = zip(listed, takes, strict=True)
+    takes = [splices.some_words(t, word_times()[row.video.name], first, last) for row, t in pairs]
+    return [" ".join(row.text.split()[first : last + 1]) for row in listed], takes
 
 
 def errors_of(texts, readings):

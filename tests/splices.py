@@ -23,8 +23,27 @@ def backwards(take):
 
 def joined(takes):
     offsets = np.cumsum([0, *(take.times[-1] + STEP for take in takes)])
-    moved = [replace(take, times=take.times + at) for take, at in zip(takes, offsets, strict=False)]
+    moved = [later(take, at) for take, at in zip(takes, offsets, strict=False)]
     return Take(*map(np.concatenate, zip(*(vars(take).values() for take in moved), strict=True)))
+
+
+def later(take, seconds):
+    return replace(take, times=take.times + seconds)
+
+
+def held(take, seconds):
+    """With its last frame kept on for so long."""
+    count = round(seconds / STEP)
+    times = np.r_[take.times, take.times[-1] + STEP * np.arange(1, count + 1)]
+    return replace(picked(take, [*range(len(take)), *[-1] * count]), times=times)
+
+
+def returning(take):
+    """A take of `some_words` whose lips, in place of being held, glide back to where they began."""
+    take = picked(take, [*range(len(take) - 14), *[0] * 4])
+    for step in range(1, 4):
+        take.landmarks[-1 - step] += step / 4 * (take.landmarks[-5] - take.landmarks[-1])
+    return take
 
 
 def to_and_fro(frames, seconds):

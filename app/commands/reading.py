@@ -67,18 +67,19 @@ def evaluate(listing: Path, speaker: str, map_name: str | None, as_json: bool) -
     viseme_map, faults, rows = chosen_map(map_name, who, model), Faults(), read_video_list(listing)
     said = transcripts_of(listing, rows, model.vocabulary, testing=True)
     heard: list[list[str]] = [[] for _ in rows]
-    tally = Counter[bool]()
+    tally = Counter[str]()
     with progress_bar() as report:
         paths = [row.video for row in rows]
         for index, utterance in read_videos(Recogniser(model), viseme_map, paths, faults, report):
-            tally[utterance.accepted] += 1
+            tally[utterance.verdict] += 1
             heard[index] += utterance.spellings if utterance.accepted else ()
     errors = sum(map(word_errors, map(spellings, said), heard), WordErrors())
+    rejected = tally.total() - tally["sure"]
     if as_json:
-        counts = {"utterances": tally.total(), "rejected": tally[False]}
+        counts = {"utterances": tally.total(), "rejected": rejected, "unsure": tally["unsure"]}
         click.echo(json.dumps(errors.to_json() | counts))
     else:
-        click.echo(f"{_summary(errors)}; {tally[False]} of {tally.total()} utterances rejected")
+        click.echo(f"{_summary(errors)}; {rejected} of {tally.total()} utterances not accepted")
     return faults.status
 
 
@@ -136,7 +137,11 @@ def demo(map_name: str | None) -> None:
 
 def _shown(utterance: "Utterance") -> str:
     text = " ".join("/".join([word.word, *word.ties]) for word in utterance.words)
-    return text if utterance.accepted else f"(not understood: {text})"
+    if utterance.accepted:
+        return text
+    whose = ", and another face" * utterance.evidence.is_stranger
+    offered = " | ".join(utterance.choices)
+    return f"(unsure{whose}: {offered})" if offered else f"(not understood{whose})"
 
 
 def _summary(errors: "WordErrors") -> str:

@@ -143,9 +143,8 @@ def _describe(name: str, model: "Model") -> None:
     lines = [
         f"{name}: {len(model.takes)} takes, {model.vocabulary.title}, map {model.best_map_name}."
     ]
-    if (errors := model.estimate.errors).words:
-        rate = errors.word_error_rate
-        lines.append(f"Word error {rate:.1%} on {errors.words} held-out words of these takes.")
+    if count := (estimate := model.estimate).errors.words:
+        lines.append(f"Expect {estimate.describe()}, from {count} held-out {estimate.unit}.")
     if unrecorded := model.unrecorded_words():
         some = ", ".join(unrecorded[:10])
         lines.append(f"{len(unrecorded)} words were never recorded. Most worth recording: {some}.")

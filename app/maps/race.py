@@ -81,7 +81,7 @@ class RaceTab(Tab):
             self._lead.setText("Really said")
             self.prompt.say(" ".join(sight.truth))
             self.lanes.wipe()
-        if sight.utterance and sight.utterance.accepted:
+        if sight.utterance and sight.utterance.fits_vocabulary:
             promised = (
                 self._suggestions[0] if self.scored.isChecked() and self._suggestions else None
             )

@@ -8,8 +8,9 @@ from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPen
 
 from lipwise.app.theme import colours
 from lipwise.app.widgets.painting import Painted, font
-from lipwise.core.reading.utterance import DOUBTFUL, Utterance
+from lipwise.core.reading.utterance import Utterance
 from lipwise.core.recognition.scoring import align
+from lipwise.core.recognition.verdict import DOUBTFUL
 
 Tone = Literal["text", "quiet", "accent", "good", "doubt", "bad"]
 

@@ -61,25 +61,21 @@ class Result(QWidget):
         self.try_it.setFocus()
 
     def show_model(self, model: Model) -> None:
-        self.model, errors = model, model.estimate.errors
+        self.model, estimate, count = model, model.estimate, model.estimate.errors.words
         self._board.show_map(model.best_map, model)
         sketch = "A first sketch of your" if model.is_sketch else "Your"
         self._map_title.setText(
             f"{sketch} visemes: sounds on one tile look alike on your lips ({model.best_map_name})"
         )
-        self.figure.say(
-            f"{max(0, errors.accuracy):.0%} of words right" if errors.words else "Not measured yet",
-            "accent",
-        )
+        self.figure.say(estimate.describe() if count else "Not measured yet", "accent")
         method = (
-            f"Cross-validated on {errors.words} words from this sitting. "
+            f"Expected from {count} held-out {estimate.unit} of your takes. "
             "Another day or light may be worse."
-            if errors.words
+            if count
             else "None of your takes is a sentence of this vocabulary."
         )
-        self._method.setText(
-            method + " It is still improving in the background." * (not model.refinement)
-        )
+        unfinished = " Training goes on in the background, and the range may move."
+        self._method.setText(method if model.refinement else method + unfinished)
         count = len(model.misread)
         retitle(self.redo, f"Record {'it' if count == 1 else 'them'} again")
         for text, action, words, line in (

@@ -23,6 +23,7 @@ class StateGraph:
     log_probs: Floats
     start: int
     final: Floats  # for each state, the log probability of ending there
+    endings: Ints  # for each state, which of `build`'s sets of final states it is in
 
     @property
     def n_states(self) -> int:
@@ -59,8 +60,8 @@ class GraphBuilder:
     def arc(self, source: int, target: int, log_prob: float = 0.0) -> None:
         self._arcs.append((source, target, log_prob))
 
-    def build(self, start: int, finals: dict[int, float]) -> StateGraph:
-        """`start` is a junction."""
+    def build(self, start: int, *finals: dict[int, float]) -> StateGraph:
+        """`start` is a junction. Each of `finals` is an ending: log probabilities, by state."""
         emissions = self._emissions
         emitting = [state for state, emission in enumerate(emissions) if emission >= 0]
         before: dict[int, list[int]] = {s: [] for s, e in enumerate(emissions) if e < 0}
@@ -74,7 +75,9 @@ class GraphBuilder:
         sources, targets = place[arcs[:, :2].T.astype(int)]
         by_target = np.argsort(targets, kind="stable")
         final = np.full(len(order), -np.inf, np.float32)
-        final[place[list(finals)]] = list(finals.values())
+        endings = np.full(len(order), -1)
+        for ending, states in enumerate(finals):
+            final[place[list(states)]], endings[place[list(states)]] = list(states.values()), ending
         used, columns = np.unique(np.array(emissions)[emitting], return_inverse=True)
         return StateGraph(
             emissions=used,
@@ -85,4 +88,5 @@ class GraphBuilder:
             log_probs=arcs[by_target, 2].astype(np.float32),
             start=int(place[start]),
             final=final,
+            endings=endings,
         )

@@ -56,10 +56,20 @@ class Viterbi:
         """The best path so far, or the best that ends in a final state; None if there is none."""
         n_emitting = len(self.graph.columns)
         ends = self._log_probs + self.graph.final if complete else self._log_probs[:n_emitting]
-        state = int(ends.argmax())
+        return self._path_to(int(ends.argmax()), ends)
+
+    def ranked(self, count: int) -> list[Path]:
+        """The best complete path to each of the graph's endings, the best first."""
+        ends = self._log_probs + self.graph.final
+        states = np.flatnonzero(ends > -np.inf)
+        states = states[np.argsort(-ends[states], kind="stable")]
+        firsts = np.sort(np.unique(self.graph.endings[states], return_index=True)[1])[:count]
+        return [path for state in states[firsts].tolist() if (path := self._path_to(state, ends))]
+
+    def _path_to(self, state: int, ends: Floats) -> Path | None:
         if self.n_frames == 0 or ends[state] == -np.inf:
             return None
-        states, joined = _trace(self._back, n_emitting, state, self.n_frames)
+        states, joined = _trace(self._back, len(self.graph.columns), state, self.n_frames)
         return Path(states, joined, self._offset + float(ends[state]))
 
 

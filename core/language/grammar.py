@@ -110,14 +110,16 @@ class Grammar:
 
 
 def pattern_grammar(patterns: Iterable[Pattern]) -> Grammar:
-    """Equally likely patterns, as chains of slots that share their beginnings and one end."""
+    """Equally likely patterns, as chains of slots that share their beginnings.
+
+    Each ends in a state of its own, so that a search can rank them.
+    """
     whole = list(dict.fromkeys(patterns))
     if not whole or any(all("" in slot for slot in pattern) for pattern in whole):
         raise ValueError("Expected patterns that each need at least one word.")
-    end = 1
-    new_states = itertools.count(2)
+    new_states = itertools.count(1)
     arcs: list[Arc] = []
-    finals = {end: 0.0}
+    finals = {}
     pending = [(0, whole)]
     while pending:
         state, rests = pending.pop()
@@ -128,10 +130,8 @@ def pattern_grammar(patterns: Iterable[Pattern]) -> Grammar:
             else:
                 finals[state] = -math.log(len(rests))
         for slot, tails in branches.items():
-            target = end
-            if any(tails):
-                target = next(new_states)
-                pending.append((target, tails))
+            target = next(new_states)
+            pending.append((target, tails))
             log_prob = math.log(len(tails) / len(rests) / len(slot))
             for choice in slot:
                 words: Sequence[str | None] = choice.split() or [None]

@@ -13,6 +13,7 @@ from lipwise.core.language.grammar import Grammar, bigram_grammar, loop_grammar,
 from lipwise.core.language.lexicon import Lexicon, pronunciations
 from lipwise.core.language.patterns import (
     Pattern,
+    expand,
     format_pattern,
     parse_pattern,
     phrase_pattern,
@@ -68,9 +69,19 @@ class Vocabulary:
         return tuple(map(format_pattern, self.source))
 
     @cached_property
+    def phrases(self) -> tuple[tuple[str, ...], ...]:
+        """All that can be said, if that is a plain list. With slots or free order, nothing."""
+        if any(len(pattern) > 1 < max(map(len, pattern)) for pattern in self.patterns):
+            return ()
+        found = (
+            phrase for pattern in self.patterns for phrase in expand(pattern, MAX_WRITTEN_WORDS)
+        )
+        return tuple(dict.fromkeys(found))
+
+    @cached_property
     def grammar(self) -> Grammar:
         if not self.free_order:
-            return pattern_grammar(self.source)
+            return pattern_grammar(list(map(phrase_pattern, self.phrases)) or self.source)
         sentences = [words_in(pattern) for pattern in self.source]
         # A bare list of words says nothing about their order.
         if all(len(sentence) == 1 for sentence in sentences):

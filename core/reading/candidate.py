@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 from lipwise.core.reading.utterance import Stretch
 from lipwise.core.recognition.alignment import MARGIN
-from lipwise.core.recognition.decoding import Decoding
+from lipwise.core.recognition.ranking import Ranking
+from lipwise.core.recognition.verdict import Evidence, Verdict, verdict_of
 from lipwise.core.units import Seconds
 from lipwise.core.vision.features import n_frames
 
@@ -13,25 +14,29 @@ _LEAST_WORD: Seconds = 0.2
 
 @dataclass(frozen=True, eq=False)
 class Candidate:
-    decoding: Decoding
+    ranking: Ranking
     stretch: Stretch
-    accepted: bool
+    evidence: Evidence
+
+    @property
+    def verdict(self) -> Verdict:
+        return verdict_of(self.evidence)
 
     @property
     def start(self) -> Seconds:
-        return float(self.stretch.times[self.decoding.spans[0].start])
+        return float(self.stretch.times[self.ranking.best.spans[0].start])
 
     @property
     def end(self) -> Seconds:
-        return float(self.stretch.times[self.decoding.spans[-1].end - 1])
+        return float(self.stretch.times[self.ranking.best.spans[-1].end - 1])
 
     def stands(self, later: "Candidate | None", *, is_over: bool, cut_short: bool) -> bool:
         """Whether this was the whole sentence, now that more frames have been read with it."""
         if later is None or later.start > self.end:
             return True
-        if cut_short:
+        if cut_short or self.verdict is not Verdict.SURE:
             return False
-        since = later.stretch.times > self.end + MARGIN
+        since, is_sure = later.stretch.times > self.end + MARGIN, later.verdict is Verdict.SURE
         if later.stretch.speech[since].sum() >= n_frames(_LEAST_WORD):
-            return not (later.accepted and later.end > self.end + MARGIN)
-        return is_over and not later.accepted
+            return not (is_sure and later.end > self.end + MARGIN)
+        return is_over and not is_sure

@@ -10,10 +10,10 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from lipwise.core.reading.endpoint import GIVE_UP, MAX_UTTERANCE
 from lipwise.core.reading.reader import Reader
 from lipwise.core.reading.replay import Replay, Replayed
 from lipwise.core.reading.utterance import Partial, Utterance
+from lipwise.core.recognition.verdict import GIVE_UP, MAX_UTTERANCE
 from lipwise.core.units import Floats, Pixels, Seconds
 from lipwise.core.vision.camera import Source
 from lipwise.core.vision.guidance import Guidance, guidance

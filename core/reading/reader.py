@@ -9,19 +9,29 @@ import itertools
 import math
 from collections import deque
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
 import numpy as np
 
 from lipwise.core.hmm.viterbi import Path, Viterbi
 from lipwise.core.reading.candidate import Candidate
-from lipwise.core.reading.endpoint import GIVE_UP, MAX_GAP, MAX_UTTERANCE, Endpointing, must_end
-from lipwise.core.reading.utterance import Partial, Stretch, Utterance, utterance_of, visemes_of
+from lipwise.core.reading.utterance import Partial, Stretch, Utterance, visemes_of
 from lipwise.core.recognition.alignment import MARGIN
 from lipwise.core.recognition.decoding import graph_scores
 from lipwise.core.recognition.gaussian_model import LOOKAHEAD
 from lipwise.core.recognition.graphs import AFTER
 from lipwise.core.recognition.recogniser import Recogniser
 from lipwise.core.recognition.units import FILLER
+from lipwise.core.recognition.verdict import (
+    CHECKS,
+    GIVE_UP,
+    MAX_GAP,
+    MAX_UTTERANCE,
+    Ending,
+    Verdict,
+    has_ended,
+    may_have_ended,
+)
 from lipwise.core.units import Bools, Floats, Seconds
 from lipwise.core.visemes.viseme_map import VisemeMap
 from lipwise.core.vision.features import RATE, Track, n_frames
@@ -43,8 +53,6 @@ class Reader:
 
     def __init__(self, recogniser: Recogniser, viseme_map: VisemeMap | None = None) -> None:
         self.recogniser, self.viseme_map = recogniser, viseme_map
-        grammar = recogniser.model.vocabulary.grammar
-        self._endpointing = Endpointing.for_grammar(fixed_end=grammar.fixed_end)
         self._search = Viterbi(recogniser.graph.states, memory=_MEMORY)
         self._frames: deque[Floats] = deque(maxlen=_MEMORY + LOOKAHEAD)
         self._decided: deque[Utterance] = deque()
@@ -82,9 +90,9 @@ class Reader:
         If it was `cut_short`, a last word that runs up to the cut may be invented.
         """
         self._advance(0)
-        self._conclude(forced=True, cut_short=cut_short)
+        self._conclude(Ending(stillness=GIVE_UP), cut_short=cut_short)
         if self._advance(0):
-            self._conclude(forced=True, cut_short=cut_short)
+            self._conclude(Ending(stillness=GIVE_UP), cut_short=cut_short)
         self._restart()
         return [self._decided.popleft() for _ in range(len(self._decided))]
 
@@ -99,8 +107,8 @@ class Reader:
         self.parameters_of(Mouth.blank())
         times = np.arange(0, 2, 1 / RATE)
         stretch = Stretch(times, np.zeros((len(times), N_PARAMETERS), np.float32), times >= 0)
-        if decoding := self.recogniser.decode(stretch.frames, stretch.speech):
-            utterance_of(decoding, stretch, self.recogniser, None, False, 0.0)
+        if ranking := self.recogniser.rank(stretch.frames, stretch.speech):
+            self.recogniser.calibration.evidence(ranking, self.recogniser.model.vocabulary)
 
     def partial(self) -> Partial:
         graph, path = self.recogniser.graph, self._path
@@ -126,7 +134,6 @@ class Reader:
         self._search.reset()
         self._path: Path | None = None
         self._checked = 0
-        self._waiting = False  # for the rest of a sentence
         self._held: Candidate | None = None
 
     def _times(self, count: int) -> Floats:
@@ -162,20 +169,16 @@ class Reader:
         return np.asarray((graph.tags(path) >= 0) | (graph.emissions(path) == FILLER))
 
     def _decide(self) -> None:
-        if self._path is None:
-            return
-        busy = self._active(self._path)
-        if not self._waiting:
-            busy &= self.recogniser.graph.tags(self._path) != AFTER
-        frames = np.flatnonzero(busy)
-        if not len(frames):
+        if self._path is None or not (active := self._active(self._path)).any():
             self._checked = 0
             return
-        silence, length = (len(busy) - 1 - frames[[-1, 0]]) / RATE
-        before, self._checked = self._checked, self._endpointing.checks_passed(silence)
-        forced = must_end(silence, length)
-        if forced or self._checked > before:
-            self._conclude(forced=forced)
+        unended = active & (self.recogniser.graph.tags(self._path) != AFTER)
+        stillness, silence = (int(frames[::-1].argmax()) / RATE for frames in (active, unended))
+        now = Ending(stillness=stillness, length=(len(active) - 1 - int(active.argmax())) / RATE)
+        passed = sum(pause >= check for pause in (stillness, silence) for check in CHECKS)
+        before, self._checked = self._checked, passed
+        if passed > before or has_ended(now):
+            self._conclude(now)
 
     def _stretch(self, active: Bools) -> Stretch:
         speech = np.pad(active, (0, self._count - self._scored))
@@ -184,13 +187,22 @@ class Reader:
         times, frames = self._times(len(kept) - first), self._latest(len(kept) - first)
         return Stretch(times[kept[first:]], frames[kept[first:]], speech[kept])
 
-    def _conclude(self, *, forced: bool, cut_short: bool = False) -> None:
+    def _conclude(self, now: Ending, *, cut_short: bool = False) -> None:
         found, held = self._candidate(cut_short=cut_short), self._held
-        is_over = forced or (found and self.recogniser.calibration.is_final(found.decoding))
-        if held and held.stands(found, is_over=bool(is_over), cut_short=cut_short):
+        if found:
+            now = replace(
+                now,
+                silence=self._origin + self._scored / RATE - found.end,
+                duration=found.ranking.duration,
+                is_sure=found.verdict is Verdict.SURE,
+                is_final=self.recogniser.calibration.is_final(found.ranking.best),
+                fixed_end=self.recogniser.model.vocabulary.grammar.fixed_end,
+            )
+        is_over = has_ended(now)
+        if held and held.stands(found, is_over=is_over, cut_short=cut_short):
             found = held
         elif not is_over:
-            self._waiting, self._held = True, found if found and found.accepted else held
+            self._held = found if found and may_have_ended(now) else held
             return
         self._listen()
         if found:
@@ -203,26 +215,28 @@ class Reader:
     def _candidate(self, *, cut_short: bool) -> Candidate | None:
         if self._path is None or not (active := self._active(self._path)).any():
             return None
-        stretch, calibration = self._stretch(active), self.recogniser.calibration
-        decoding = self.recogniser.decode(stretch.frames, stretch.speech)
-        if decoding is None:
+        stretch, model = self._stretch(active), self.recogniser.model
+        if (ranking := self.recogniser.rank(stretch.frames, stretch.speech)) is None:
             return None
-        start = stretch.times[decoding.spans[0].start]
-        lost_its_start = self._broken and start - self._origin < MARGIN
-        lost_its_end = cut_short and not calibration.is_final(decoding)
-        trusted = calibration.trusts(
-            decoding, free_order=self.recogniser.model.vocabulary.free_order
+        calibration = self.recogniser.calibration
+        evidence = calibration.evidence(ranking, model.vocabulary)
+        found = Candidate(ranking, stretch, evidence)
+        lost_its_start = self._broken and found.start - self._origin < MARGIN
+        lost_its_end = cut_short and not calibration.is_final(ranking.best)
+        evidence = replace(
+            evidence,
+            is_stranger=model.identity.is_stranger(stretch.frames),
+            is_broken=evidence.is_broken or lost_its_start or lost_its_end,
         )
-        return Candidate(decoding, stretch, trusted and not (lost_its_start or lost_its_end))
+        return replace(found, evidence=evidence)
 
     def _give(self, found: Candidate) -> None:
         self._broken = False
-        said = self.recogniser.model.vocabulary.phonemes_of(found.decoding.text)
-        if found.accepted or found.stretch.speech.sum() >= n_frames(_TWITCH * len(said)):
-            recogniser, shown = self.recogniser, self.viseme_map
-            best = utterance_of(
-                found.decoding, found.stretch, recogniser, None, found.accepted, self._now
-            )
+        recogniser, shown = self.recogniser, self.viseme_map
+        said = recogniser.model.vocabulary.phonemes_of(found.ranking.best.text)
+        is_twitch = found.stretch.speech.sum() < n_frames(_TWITCH * len(said))
+        if found.verdict is Verdict.SURE or not is_twitch:
+            best = Utterance.of(found.ranking, found.evidence, found.stretch, recogniser, self._now)
             self._decided.append(best.under(recogniser, shown) if shown else best)
 
 

@@ -1,5 +1,6 @@
 """What the reader gives out."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -9,13 +10,14 @@ from lipwise.core.hmm.viterbi import Path
 from lipwise.core.language.phonemes import SILENCE
 from lipwise.core.recognition.cross_validation import LABELS, phoneme_segments
 from lipwise.core.recognition.decoding import Decoding
+from lipwise.core.recognition.ranking import Ranking
 from lipwise.core.recognition.recogniser import Recogniser
+from lipwise.core.recognition.verdict import CHOICES, Evidence, Verdict, verdict_of
 from lipwise.core.units import Bools, Floats, Seconds
 from lipwise.core.visemes.homophenes import look_alikes
 from lipwise.core.visemes.viseme_map import VisemeMap
 from lipwise.core.vision.features import RATE
 
-DOUBTFUL = 0.75
 _RUNNERS_UP = 4
 
 
@@ -43,7 +45,7 @@ class ReadWord:
     end: Seconds
     confidence: float
     runners_up: tuple[str, ...]
-    ties: tuple[str, ...]  # the words that a plain map cannot tell from this one
+    ties: tuple[str, ...] = ()  # the words that a plain map cannot tell from this one
 
 
 @dataclass(frozen=True)
@@ -59,9 +61,52 @@ class Utterance:
     words: tuple[ReadWord, ...]
     visemes: tuple[ReadViseme, ...]
     runners_up: tuple[str, ...]  # whole sentences, the likeliest first
-    accepted: bool
+    evidence: Evidence
     decided_at: Seconds
     stretch: Stretch = field(compare=False, repr=False)
+
+    @classmethod
+    def of(
+        cls,
+        ranking: Ranking,
+        evidence: Evidence,
+        stretch: Stretch,
+        recogniser: Recogniser,
+        decided_at: Seconds,
+    ) -> "Utterance":
+        best, shown = ranking.best, recogniser.model.best_map
+        words = _words_of(best, stretch, [evidence.in_vocabulary * each for each in evidence.words])
+        others = [each.text for each in ranking.decodings[1:]]
+        return cls(
+            words,
+            visemes_of(best.path, stretch.times, recogniser, shown),
+            _runners_up(best, others, by_word=not evidence.is_phrase),
+            evidence,
+            decided_at,
+            stretch,
+        )
+
+    @property
+    def verdict(self) -> Verdict:
+        return verdict_of(self.evidence)
+
+    @property
+    def accepted(self) -> bool:
+        return self.verdict is Verdict.SURE
+
+    @property
+    def fits_vocabulary(self) -> bool:
+        """Sure but for which of some look-alikes it was, which is what maps are raced on."""
+        return (
+            verdict_of(replace(self.evidence, words=(1.0,) * len(self.evidence.words)))
+            is Verdict.SURE
+        )
+
+    @property
+    def choices(self) -> tuple[str, ...]:
+        """What to offer: candidates when unsure, corrections when sure, and otherwise nothing."""
+        offered = self.runners_up if self.accepted else (self.text, *self.runners_up)
+        return () if self.verdict is Verdict.NO else offered[:CHOICES]
 
     @property
     def start(self) -> Seconds:
@@ -83,9 +128,23 @@ class Utterance:
         """The same frames as a map's plain HMMs read them."""
         decoding = recogniser.decode_plain(self.stretch.frames, viseme_map)
         if decoding is None:
-            return replace(self, accepted=False)
-        return utterance_of(
-            decoding, self.stretch, recogniser, viseme_map, self.accepted, self.decided_at
+            return replace(self, evidence=replace(self.evidence, is_broken=True))
+        model, words = recogniser.model, []
+        chances = [model.calibration.confidence(own) for own, _ in decoding.doubts]
+        for place, word in enumerate(_words_of(decoding, self.stretch, chances)):
+            alike = look_alikes(
+                model.vocabulary.lexicon[word.word], model.vocabulary.lexicon, viseme_map
+            )
+            # A word that ties is a guess, unless the grammar rules the others out there.
+            ties = tuple(other for other in alike if _fits(decoding, place, other, recogniser))
+            chance = self.evidence.in_vocabulary * min(word.confidence, 1 / (1 + len(ties)))
+            words.append(replace(word, confidence=chance, ties=ties))
+        return replace(
+            self,
+            words=tuple(words),
+            evidence=replace(self.evidence, unrecorded=decoding.unrecorded),
+            visemes=visemes_of(decoding.path, self.stretch.times, recogniser, viseme_map),
+            runners_up=_runners_up(decoding, (), by_word=True),
         )
 
     def to_json(self) -> dict[str, Any]:
@@ -94,6 +153,8 @@ class Utterance:
             "end": round(self.end, 2),
             "decided_at": round(self.decided_at, 2),
             "accepted": self.accepted,
+            "verdict": self.verdict.value,
+            "stranger": self.evidence.is_stranger,
             "text": self.text,
             "visemes": [viseme.label for viseme in self.visemes],
             "words": [
@@ -122,41 +183,29 @@ def visemes_of(
     )
 
 
-def utterance_of(
-    decoding: Decoding,
-    stretch: Stretch,
-    recogniser: Recogniser,
-    plain_map: VisemeMap | None,
-    accepted: bool,
-    decided_at: Seconds,
-) -> Utterance:
-    model, doubts = recogniser.model, decoding.doubts
-    words: list[ReadWord] = []
-    for span, (posterior, rivals) in zip(decoding.spans, doubts, strict=True):
-        word = decoding.graph.words[span.word]
-        alike = look_alikes(word.phonemes, model.vocabulary.lexicon, plain_map) if plain_map else ()
-        # A word that ties is a guess, unless the grammar rules the others out there.
-        ties = tuple(other for other in alike if _fits(decoding, len(words), other, recogniser))
-        calibration = model.calibration if plain_map else recogniser.calibration
-        words.append(
-            ReadWord(
-                word.spelling,
-                *_timed(stretch.times, span.start, span.end),
-                confidence=min(calibration.confidence(posterior), 1 / (1 + len(ties))),
-                runners_up=tuple(decoding.graph.words[rival.word].spelling for rival in rivals),
-                ties=ties,
-            )
+def _words_of(
+    decoding: Decoding, stretch: Stretch, chances: Sequence[float]
+) -> tuple[ReadWord, ...]:
+    words = decoding.graph.words
+    return tuple(
+        ReadWord(
+            words[span.word].spelling,
+            *_timed(stretch.times, span.start, span.end),
+            confidence=chance,
+            runners_up=tuple(words[rival.word].spelling for rival in rivals),
         )
-    rivals = sorted((r for _, rivals in doubts for r in rivals), key=lambda r: -r.probability)
-    others = dict.fromkeys(decoding.text_with(rival) for rival in rivals[: _RUNNERS_UP + 1])
-    return Utterance(
-        tuple(words),
-        visemes_of(decoding.path, stretch.times, recogniser, plain_map or model.best_map),
-        tuple(" ".join(text) for text in others if text and text != decoding.text)[:_RUNNERS_UP],
-        accepted,
-        decided_at,
-        stretch,
+        for span, (_, rivals), chance in zip(decoding.spans, decoding.doubts, chances, strict=True)
     )
+
+
+def _runners_up(
+    best: Decoding, others: Sequence[tuple[str, ...]], *, by_word: bool
+) -> tuple[str, ...]:
+    """With `by_word`, the sentences through the likeliest rival words come before `others`."""
+    rivals = [rival for _, rivals in best.doubts for rival in rivals] if by_word else []
+    rivals = sorted(rivals, key=lambda rival: -rival.probability)[: _RUNNERS_UP + 1]
+    texts = dict.fromkeys([*map(best.text_with, rivals), *others])
+    return tuple(" ".join(text) for text in texts if text and text != best.text)[:_RUNNERS_UP]
 
 
 def _fits(decoding: Decoding, place: int, other: str, recogniser: Recogniser) -> bool:

@@ -45,7 +45,7 @@ _FLAT_VARIANCE_WEIGHT = 3000.0
 # A flat start gains nothing from more takes than this.
 _FLAT_TAKES = 100
 # What a frame of STILL, LEAD_IN, LEAD_OUT, FILLER or a word costs, with the lips still and moving.
-_COSTS = [(0.0, 0.6), (0.2, 0.2), (0.2, 0.2), (0.6, 0.3), (0.5, 0.0)]
+_COSTS = [(0.0, 1.2), (0.2, 0.8), (0.2, 0.8), (0.8, 1.0), (0.3, 0.0)]
 
 
 @dataclass(frozen=True, eq=False)
@@ -148,7 +148,9 @@ def _flat_start(
     sequences = []
     for example in examples:
         frames = example.frames[:, _FLAT_COLUMNS]
-        frames = frames - frames[example.moving if example.moving.any() else slice(None)].mean(0)
+        # Mood changes both where the lips rest and how far they move.
+        moving = frames[example.moving] if example.moving.any() else frames
+        frames = (frames - moving.mean(0)) / (np.sqrt(moving.var(0).mean()) + np.float32(1e-6))
         speed = delta(frames)
         sequences.append(moments(np.hstack([frames, speed, delta(speed)])))
     some = np.linspace(0, len(examples) - 1, min(len(examples), _FLAT_TAKES)).astype(int)

@@ -10,8 +10,8 @@ from lipwise.core.hmm.forward_backward import posteriors
 from lipwise.core.hmm.gaussians import pool
 from lipwise.core.hmm.viterbi import Path, Viterbi, best_path
 from lipwise.core.recognition.graphs import AFTER, UNFINISHED, Span, WordGraph
-from lipwise.core.recognition.units import FILLER, N_PLAIN, N_SILENT
-from lipwise.core.units import Floats
+from lipwise.core.recognition.units import FILLER, N_PLAIN, N_SILENT, Transcript, spellings
+from lipwise.core.units import Bools, Floats
 
 # Frames overlap, so raw posteriors are far too sure.
 _SOFTENING = 0.25
@@ -49,8 +49,22 @@ class Decoding:
     finality: float
 
     @property
+    def transcript(self) -> Transcript:
+        return tuple(self.graph.words[span.word] for span in self.spans)
+
+    @property
+    def spoken(self) -> Bools:
+        return self.graph.tags(self.path) >= 0
+
+    @property
+    def unrecorded(self) -> int:
+        """How many of the words are built from other words' sounds."""
+        firsts = self.graph.emissions(self.path)[[span.start for span in self.spans]]
+        return int((firsts < N_PLAIN).sum())
+
+    @property
     def text(self) -> tuple[str, ...]:
-        return tuple(self.graph.words[span.word].spelling for span in self.spans)
+        return spellings(self.transcript)
 
     @cached_property
     def doubts(self) -> list[tuple[float, list[Rival]]]:
@@ -106,25 +120,38 @@ def graph_scores(graph: WordGraph, scores: Floats, filler_cost: float) -> Floats
 
 def decode(graph: WordGraph, scores: Floats, *, filler_cost: float = math.inf) -> Decoding | None:
     """`scores` has a column for every state of the model. None if no sentence is that short."""
+    return next(iter(ranked(graph, scores, 1, filler_cost=filler_cost)), None)
+
+
+def ranked(
+    graph: WordGraph, scores: Floats, count: int, *, filler_cost: float = math.inf
+) -> list[Decoding]:
+    """The best sentence of each phrase or pattern, the best first."""
     silence = scores[:, :FILLER].max(1) - scores.max(1)
     scores = graph_scores(graph, scores, filler_cost)
     search = Viterbi(graph.states, memory=len(scores))
     search.push(scores)
-    path, free = search.best(complete=True), search.best(complete=False)
-    if path is None or free is None:
-        return None
-    spoken = np.flatnonzero(graph.tags(path) >= 0)
-    fits = scores[spoken, graph.states.columns[path.states[spoken]]]
-    # Rough as it must be, a word that was never recorded should seldom be refused for that.
-    misfit = -float(np.mean(fits * np.where(graph.emissions(path)[spoken] < N_PLAIN, _ROUGH, 1)))
-    return Decoding(
-        graph,
-        scores,
-        path,
-        graph.spans(path),
-        misfit,
-        lead=-misfit - float(silence[spoken].mean()),
-        shortfall=free.log_prob - path.log_prob,
-        has_ended=bool(graph.tags(free)[-1] == AFTER),
-        finality=path.log_prob - search.log_prob_of(UNFINISHED),
-    )
+    if (free := search.best(complete=False)) is None:
+        return []
+    decodings = []
+    for path in search.ranked(count):
+        spoken = np.flatnonzero(graph.tags(path) >= 0)
+        fits = scores[spoken, graph.states.columns[path.states[spoken]]]
+        # Rough as it must be, a word that was never recorded should seldom be refused for that.
+        misfit = -float(
+            np.mean(fits * np.where(graph.emissions(path)[spoken] < N_PLAIN, _ROUGH, 1))
+        )
+        decodings.append(
+            Decoding(
+                graph,
+                scores,
+                path,
+                graph.spans(path),
+                misfit,
+                lead=-misfit - float(silence[spoken].mean()),
+                shortfall=free.log_prob - path.log_prob,
+                has_ended=bool(graph.tags(free)[-1] == AFTER),
+                finality=path.log_prob - search.log_prob_of(UNFINISHED),
+            )
+        )
+    return decodings

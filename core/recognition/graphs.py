@@ -66,14 +66,18 @@ def grammar_graph(
     units: Units,
     *,
     word_log_prob: float = 0.0,
+    ranked: bool = False,
 ) -> WordGraph:
-    """Any sentence of the grammar, with silence around it and pauses between its words."""
+    """Any sentence of the grammar, with silence around it and pauses between its words.
+
+    If `ranked`, each final state of the grammar is an ending of its own.
+    """
     words = tuple(Word(*entry) for entry in lexicon.items())
     index = {spelling: i for i, spelling in enumerate(lexicon)}
     builder = GraphBuilder()
     arrivals = [builder.junction() for _ in range(grammar.n_states)]
     departures = [builder.junction() for _ in range(grammar.n_states)]
-    start, end = _ends(builder, arrivals[0])
+    start = _start(builder, arrivals[0])
     entries: dict[tuple[str, int], int] = {}
     for arc in grammar.arcs:
         if arc.word is None:
@@ -91,15 +95,17 @@ def grammar_graph(
         if state and grammar.outgoing[state]:
             tag = PAUSE if state in grammar.endings else UNFINISHED
             _pause(builder, arrival, departure, _PAUSE, tag)
+    ends: list[int] = []
     for state, log_prob in grammar.finals.items():
-        builder.arc(arrivals[state], end, log_prob)
-    return WordGraph(words, _finish(builder, start, end))
+        ends += [builder.junction()] if ranked or not ends else []
+        builder.arc(arrivals[state], ends[-1], log_prob)
+    return WordGraph(words, _finish(builder, start, ends))
 
 
 def transcript_graph(transcript: Transcript, units: Units) -> WordGraph:
     builder = GraphBuilder()
     here = builder.junction()
-    start, end = _ends(builder, here)
+    start = _start(builder, here)
     for tag, word in enumerate(transcript):
         if tag:
             arrival, here = here, builder.junction()
@@ -107,8 +113,7 @@ def transcript_graph(transcript: Transcript, units: Units) -> WordGraph:
             _pause(builder, arrival, here, _PAUSE_IN_TRAINING, UNFINISHED)
         entry, here = here, builder.junction()
         chain(builder, units.states_of(word), tag, entry, here)
-    builder.arc(here, end)
-    return WordGraph(transcript, _finish(builder, start, end))
+    return WordGraph(transcript, _finish(builder, start, [here]))
 
 
 def chain(builder: GraphBuilder, emissions: list[int], tag: int, source: int, target: int) -> None:
@@ -142,12 +147,13 @@ def _silence(builder: GraphBuilder, source: int, tag: int) -> list[int]:
     return states
 
 
-def _ends(builder: GraphBuilder, first: int) -> tuple[int, int]:
+def _start(builder: GraphBuilder, first: int) -> int:
     start = builder.junction()
     for state in (start, *_silence(builder, start, BEFORE)):
         builder.arc(state, first)
-    return start, builder.junction()
+    return start
 
 
-def _finish(builder: GraphBuilder, start: int, end: int) -> StateGraph:
-    return builder.build(start, dict.fromkeys([end, *_silence(builder, end, AFTER)], 0.0))
+def _finish(builder: GraphBuilder, start: int, ends: list[int]) -> StateGraph:
+    finals = [dict.fromkeys([end, *_silence(builder, end, AFTER)], 0.0) for end in ends]
+    return builder.build(start, *finals)

@@ -5,15 +5,18 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from lipwise.core.language.vocabulary import Vocabulary
-from lipwise.core.recognition.calibration import Calibration, Estimate
+from lipwise.core.recognition.calibration import Calibration
 from lipwise.core.recognition.cross_validation import LABELS
 from lipwise.core.recognition.ensemble import Ensemble
+from lipwise.core.recognition.estimate import Estimate
 from lipwise.core.recognition.gaussian_model import GaussianModel
+from lipwise.core.recognition.templates import Templates
 from lipwise.core.recognition.units import N_SILENT
 from lipwise.core.units import Floats
 from lipwise.core.visemes.bear import bear_maps
 from lipwise.core.visemes.confusions import Confusions
 from lipwise.core.visemes.viseme_map import VisemeMap
+from lipwise.core.vision.identity import Identity
 from lipwise.core.vision.lip_model import LipModel
 from lipwise.core.vision.portrait import Portrait
 
@@ -35,6 +38,8 @@ class Model:
     portrait: Portrait
     poses: Floats  # for each of LABELS, the sums of 1 and of the lip parameters at its middles
     gaussians: GaussianModel
+    templates: Templates
+    identity: Identity
     confusions: Confusions
     best_map_name: str
     calibration: Calibration  # of the Gaussians alone

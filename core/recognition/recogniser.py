@@ -10,6 +10,7 @@ from lipwise.core.recognition.decoding import Decoding, decode, graph_scores, le
 from lipwise.core.recognition.gaussian_model import SCALE, GaussianModel
 from lipwise.core.recognition.graphs import WordGraph, grammar_graph
 from lipwise.core.recognition.model import Model
+from lipwise.core.recognition.ranking import Ranking, rank
 from lipwise.core.recognition.units import FILLER, Units
 from lipwise.core.units import Bools, Floats
 from lipwise.core.visemes.viseme_map import VisemeMap
@@ -29,8 +30,10 @@ _SLOW, _HASTE, _MOST_HASTE = 1.25, 0.8, 2.2
 
 
 def vocabulary_graph(vocabulary: Vocabulary, units: Units) -> WordGraph:
-    price = _WORD_LOG_PROB if vocabulary.free_order else 0.0
-    return grammar_graph(vocabulary.grammar, vocabulary.lexicon, units, word_log_prob=price)
+    grammar, lexicon = vocabulary.grammar, vocabulary.lexicon
+    if vocabulary.free_order:
+        return grammar_graph(grammar, lexicon, units, word_log_prob=_WORD_LOG_PROB)
+    return grammar_graph(grammar, lexicon, units, ranked=True)
 
 
 class GaussianScorer:
@@ -68,24 +71,19 @@ class Recogniser:
         scores, refinement = self._in_context(frames), self.model.refinement
         return lenient(refinement.ensemble.score(frames, speech, scores) if refinement else scores)
 
-    def decode(self, frames: Floats, speech: Bools) -> Decoding | None:
+    def rank(self, frames: Floats, speech: Bools) -> Ranking | None:
         """Words that lie elsewhere than `speech` says, or are said slowly, are read again."""
-        cost = self.calibration.filler_cost
-        found = decode(self.graph, self.scores(frames, speech), filler_cost=cost)
-        if found is None:
+        cost, scores = self.calibration.filler_cost, self.scores(frames, speech)
+        if (found := decode(self.graph, scores, filler_cost=cost)) is None:
             return None
-        spoken, said = (
-            self.graph.tags(found.path) >= 0,
-            self.model.vocabulary.phonemes_of(found.text),
-        )
+        spoken, said = found.spoken, self.model.vocabulary.phonemes_of(found.text)
         slowness = spoken.sum() / len(said) / self.model.frames_per_phoneme
-        if slowness < _SLOW and (spoken != speech).sum() <= _WELL_MARKED * spoken.sum():
-            return found
-        step = min(slowness**_HASTE, _MOST_HASTE) if slowness >= _SLOW else 1.0
-        places = np.arange(0, len(frames) - 0.999, step)
-        scores = self.scores(interpolate(frames, places), spoken[places.round().astype(int)])
-        scores = interpolate(scores, np.arange(len(frames)) / step)
-        return decode(self.graph, scores, filler_cost=cost)
+        if slowness >= _SLOW or (spoken != speech).sum() > _WELL_MARKED * spoken.sum():
+            step = min(slowness**_HASTE, _MOST_HASTE) if slowness >= _SLOW else 1.0
+            places = np.arange(0, len(frames) - 0.999, step)
+            scores = self.scores(interpolate(frames, places), spoken[places.round().astype(int)])
+            scores = interpolate(scores, np.arange(len(frames)) / step)
+        return rank(self.graph, scores, frames, self.model.templates, cost)
 
     def plain_scores(self, frames: Floats, viseme_map: VisemeMap) -> Floats:
         """With the paper's plain viseme HMMs."""

@@ -10,17 +10,18 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from lipwise.core.hmm.network import Design, Learner, Network
+from lipwise.core.language.vocabulary import Vocabulary
 from lipwise.core.parallel import in_parallel
 from lipwise.core.progress import Progress, Report
 from lipwise.core.recognition.alignment import Alignment
 from lipwise.core.recognition.ensemble import Ensemble, centred
 from lipwise.core.recognition.gaussian_model import GaussianModel, Sums, changes
 from lipwise.core.recognition.splicing import Splicer, Variation
-from lipwise.core.recognition.units import N_PLAIN, N_SILENT
+from lipwise.core.recognition.units import N_PLAIN, N_SILENT, spellings
 from lipwise.core.units import Floats, Ints
 from lipwise.core.visemes.viseme_map import VisemeMap
 from lipwise.core.vision.features import RATE, Track
-from lipwise.core.vision.lip_model import leading
+from lipwise.core.vision.lip_model import leading, tilted
 
 # Of appearance, crop and edges, as the speech grows.
 _PICTURE_MODES = (12, 20, 24, 28), (16, 32, 40, 48), (16, 32, 40, 40)
@@ -35,20 +36,25 @@ class Recipe:
     steps: int
     design: Design
     variation: Variation
-    tilt: float = 0.3
+    smiles: float  # the share of the copies that have an expression
+    tilt: float
     blind_share: float = 0.55  # of the steps
 
     @classmethod
-    def for_alignment(cls, alignment: Alignment) -> "Recipe":
+    def for_alignment(cls, alignment: Alignment, vocabulary: Vocabulary) -> "Recipe":
         """More speech supports larger networks, and needs fewer of them."""
         speech = sum(int((states >= N_SILENT).sum()) for states in alignment.states) / RATE
+
+        # Splicing teaches sentences that were never recorded, and blurs those that were.
+        recorded = {spellings(example.transcript) for example in alignment.examples}
+        new = np.mean([phrase not in recorded for phrase in vocabulary.phrases] or 1)
 
         def sized(*values: float) -> float:
             return float(np.interp(np.log(speech), np.log([10, 70, 280, 900]), values))
 
         return cls(
             members=2 * round(sized(2, 4, 2, 2)),
-            copies=round(sized(12, 12, 9, 6)),
+            copies=round(sized(20, 12, 9, 6)),
             streams=(10, *(round(sized(*modes)) for modes in _PICTURE_MODES)),
             gaussian_weight=sized(0.4, 0.4, 0.25, 0.15),
             steps=round(sized(500, 1400, 4500, 7000)),
@@ -56,8 +62,12 @@ class Recipe:
                 width=16 * round(sized(4, 5, 9, 12)), decay=sized(0.6, 0.6, 0.2, 0.15), dropout=0.1
             ),
             variation=Variation(
-                offset=sized(0.8, 0.7, 0.35, 0.25), noise=sized(0.4, 0.3, 0.1, 0.05)
+                splice=0.7 * float(new),
+                offset=sized(0.8, 0.7, 0.35, 0.25),
+                noise=sized(0.4, 0.3, 0.1, 0.05),
             ),
+            smiles=sized(0.6, 0.3, 0.15, 0.1),
+            tilt=sized(0.5, 0.3, 0.3, 0.3),
         )
 
 
@@ -73,9 +83,7 @@ def train_ensemble(
     """The ensemble, and for each fold a network blind to it. `altered` has more of each example."""
     units = alignment.model.units
     columns = leading(*recipe.streams)
-    # Small modes are noisier, and whitening made them as loud as the large.
-    gains = np.concatenate([np.arange(1, n + 1) ** -recipe.tilt for n in recipe.streams])
-    gains = gains.astype(np.float32)
+    gains = tilted(recipe.streams, recipe.tilt)
     copies = np.concatenate(
         [
             [

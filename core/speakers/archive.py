@@ -22,10 +22,10 @@ ZIP_FAULTS = (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, V
 _MAX_RECORD_BYTES = 1_000_000_000
 
 
-def write_arrays(arrays: Mapping[str, Any]) -> bytes:
+def write_arrays(arrays: Mapping[str, Any], *, effort: int = 1) -> bytes:
     out = io.BytesIO()
     # Not `savez`, whose own arguments would clash with a video called "file".
-    with zipfile.ZipFile(out, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+    with zipfile.ZipFile(out, "w", zipfile.ZIP_DEFLATED, compresslevel=effort) as archive:
         for name, array in arrays.items():
             with archive.open(f"{name}.npy", "w") as member:
                 np.save(member, array, allow_pickle=False)
@@ -52,13 +52,13 @@ def is_plain(archive: zipfile.ZipFile) -> bool:
     )
 
 
-def pack(record: object, version: int) -> bytes:
+def pack(record: object, version: int, *, effort: int = 1) -> bytes:
     """A tree of dataclasses, tuples and arrays."""
     arrays: dict[str, Any] = {}
 
     def flat(value: Any) -> Any:
         if isinstance(value, np.ndarray):
-            arrays[key := str(len(arrays))] = value
+            arrays[key := str(len(arrays))] = _narrowed(value)
             return key
         if isinstance(value, Vocabulary):
             return value.to_json()
@@ -69,7 +69,14 @@ def pack(record: object, version: int) -> bytes:
         return list(map(flat, value)) if isinstance(value, tuple) else value
 
     tree = json.dumps({"version": version, "record": flat(record)})
-    return write_arrays({"tree": np.frombuffer(tree.encode(), np.uint8), **arrays})
+    return write_arrays({"tree": np.frombuffer(tree.encode(), np.uint8), **arrays}, effort=effort)
+
+
+def _narrowed(array: Any) -> Any:
+    """In half precision, where that is exact."""
+    with np.errstate(over="ignore"):
+        half = array.astype("f2") if array.dtype == "f4" else array
+    return half if np.array_equal(half, array) else array
 
 
 def unpack(data: bytes | None, kind: type[T], version: int) -> T | None:
@@ -78,7 +85,7 @@ def unpack(data: bytes | None, kind: type[T], version: int) -> T | None:
     def built(hint: Any, value: Any) -> Any:
         origin, parts = typing.get_origin(hint), typing.get_args(hint)
         if origin is np.ndarray:
-            return arrays[value]
+            return arrays[value].astype("f4") if arrays[value].dtype == "f2" else arrays[value]
         if origin is types.UnionType:
             return None if value is None else built(parts[0], value)
         if origin is tuple:

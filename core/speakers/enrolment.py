@@ -11,13 +11,22 @@ from lipwise.core.language.vocabulary import Vocabulary
 from lipwise.core.parallel import in_parallel
 from lipwise.core.progress import Progress, Report, ignore
 from lipwise.core.recognition.alignment import Alignment, align, examples_of
-from lipwise.core.recognition.calibration import Calibration, Estimate, Scorer, Trial, try_take
-from lipwise.core.recognition.cross_validation import Fold, folds_of, phoneme_confusions, poses
+from lipwise.core.recognition.calibration import Calibration
+from lipwise.core.recognition.cross_validation import (
+    FOLDS,
+    Fold,
+    folds_of,
+    phoneme_confusions,
+    poses,
+)
+from lipwise.core.recognition.estimate import Estimate
 from lipwise.core.recognition.graphs import WordGraph
 from lipwise.core.recognition.model import Model, Refinement
 from lipwise.core.recognition.recogniser import GaussianScorer, vocabulary_graph
 from lipwise.core.recognition.refinement import Recipe, hardened, train_ensemble
 from lipwise.core.recognition.scoring import WordErrors, word_errors
+from lipwise.core.recognition.templates import Templates
+from lipwise.core.recognition.trials import Examiner, Scorer, Trial
 from lipwise.core.recognition.units import N_SILENT, spellings
 from lipwise.core.speakers.recording import Recording
 from lipwise.core.speakers.speaker import MAX_TAKES, Speaker
@@ -27,6 +36,7 @@ from lipwise.core.visemes.bear import bear_maps
 from lipwise.core.visemes.viseme_map import VisemeMap
 from lipwise.core.vision.alteration import altered
 from lipwise.core.vision.features import Track
+from lipwise.core.vision.identity import Identity
 from lipwise.core.vision.lip_model import LipModel
 from lipwise.core.vision.portrait import Portrait
 from lipwise.core.vision.take import Take
@@ -37,6 +47,8 @@ _MISREAD = 0.6
 _MAX_MISREAD = 0.25
 # A model of fewer takes is too poor a judge.
 _LEAST_TO_SCREEN = 30
+# Altered copies, which show what may change on one face.
+_COPIES, _SMILES = 96, 0.6
 
 
 def takes_needed(vocabulary: Vocabulary) -> int:
@@ -62,7 +74,6 @@ class Trained:
     model: Model
     recordings: Sequence[Recording]
     alignment: Alignment
-    folds: Sequence[Fold]
 
 
 def train(
@@ -79,6 +90,11 @@ def train(
     examples = examples_of([recording.transcript for recording in recordings], tracks)
     used = [i for i, example in enumerate(examples) if example.is_long_enough()]
 
+    def copy(number: int) -> tuple[int, Floats]:
+        rng, index = np.random.default_rng(number), used[place := number * len(used) // _COPIES]
+        changed = altered(takes[index], rng, compressed=number % 3 == 1, smiles=_SMILES)
+        return place, lips.project(changed).at(examples[index].times)
+
     for start, screening in ((0.3, True), (0.65, False)):
         check_count(len(used), vocabulary)
         alignment = align(
@@ -86,17 +102,18 @@ def train(
             report=lambda step, at=start: report(Progress(step.stage, at + 0.15 * step.fraction)),  # type: ignore[misc]
         )
         report(Progress("Testing on held-out takes", start + 0.15))
-        held_out = folds_of([example.transcript for example in alignment.examples])
-        folds = list(in_parallel(lambda fold, known=alignment: Fold.of(known, fold), held_out))  # type: ignore[misc]
+        folds = _folds(alignment, FOLDS)
         confusions = phoneme_confusions(alignment, folds)
         report(Progress("Gathering phonemes into visemes", start + 0.22, confusions))
         graph = vocabulary_graph(vocabulary, alignment.model.units)
         best = _best_map(alignment, folds, graph, bear_maps(confusions))
         report(Progress("Checking each take", start + 0.28, best))
         scorers = [GaussianScorer(fold.model, fold.model.in_context(best)) for fold in folds]
-        trials = _trials(alignment, folds, scorers, vocabulary, graph)
-        misread = _misread(alignment, trials) if screening and len(used) >= _LEAST_TO_SCREEN else []
-        if not misread:
+        copies = list(in_parallel(copy, range(_COPIES)))
+        templates = Templates.fit(alignment, copies)
+        trials = _trials(alignment, folds, scorers, templates, graph)
+        calibration = Calibration.of(trials, vocabulary)
+        if not screening or not (misread := _misread(alignment, trials, calibration)):
             break
         used = np.delete(used, misread).tolist()
 
@@ -107,22 +124,24 @@ def train(
         portrait,
         poses(alignment),
         alignment.model,
+        templates,
+        Identity.fit([example.frames for example in alignment.examples], [c for _, c in copies]),
         confusions,
         best.name,
-        Calibration.of(list(trials.values())),
-        Estimate.of(list(trials.values())),
+        calibration,
+        Estimate.of(trials, calibration, vocabulary),
         takes=tuple(recording.id for recording in kept),
         misread=tuple(recordings[i].id for i in np.setdiff1d(np.arange(len(recordings)), used)),
     )
     report(Progress("Ready", 1.0))
-    return Trained(model, kept, alignment, folds)
+    return Trained(model, kept, alignment)
 
 
 def refine(trained: Trained, report: Report = ignore) -> Model:
     """The same model, with networks to score its states."""
     model, alignment = trained.model, trained.alignment
-    recipe = Recipe.for_alignment(alignment)
-    folds = trained.folds[: recipe.members]
+    recipe = Recipe.for_alignment(alignment, model.vocabulary)
+    folds = _folds(alignment, recipe.members)
     tune_up = TuneUp.of(trained.recordings, model.lips, alignment, report)
 
     def copies(index: int) -> list[Track]:
@@ -131,7 +150,8 @@ def refine(trained: Trained, report: Report = ignore) -> Model:
         kinds = [number % 3 for number in range(recipe.copies)]
 
         def copy(source: Take, kind: int) -> Track:
-            return model.lips.project(altered(source, rng, compressed=kind == 1))
+            changed = altered(source, rng, compressed=kind == 1, smiles=recipe.smiles)
+            return model.lips.project(changed)
 
         if tune_up is None or tune_up.latest[index]:
             return [copy(take, kind) for kind in kinds]
@@ -167,9 +187,13 @@ def refine(trained: Trained, report: Report = ignore) -> Model:
 
     graph = vocabulary_graph(model.vocabulary, alignment.model.units)
     scorers = [scorer(index) for index in range(len(folds))]
-    trials = list(_trials(alignment, folds, scorers, model.vocabulary, graph).values())
-    refinement = Refinement(ensemble, hardened(alignment, tracks), Calibration.of(trials))
-    return replace(model, refinement=refinement, estimate=Estimate.of(trials))
+    trials = _trials(alignment, folds, scorers, model.templates, graph)
+    calibration = Calibration.of(trials, model.vocabulary)
+    return replace(
+        model,
+        refinement=Refinement(ensemble, hardened(alignment, tracks), calibration),
+        estimate=Estimate.of(trials, calibration, model.vocabulary),
+    )
 
 
 def is_current(speaker: Speaker, model: Model) -> bool:
@@ -200,6 +224,11 @@ def model_of(speaker: Speaker, report: Report = ignore) -> Model:
     return model
 
 
+def _folds(alignment: Alignment, count: int) -> list[Fold]:
+    held_out = folds_of([example.transcript for example in alignment.examples], count)
+    return list(in_parallel(lambda fold: Fold.of(alignment, fold), held_out))
+
+
 def _best_map(
     alignment: Alignment, folds: Sequence[Fold], graph: WordGraph, maps: dict[str, VisemeMap]
 ) -> VisemeMap:
@@ -220,26 +249,33 @@ def _trials(
     alignment: Alignment,
     folds: Sequence[Fold],
     scorers: Sequence[Scorer],
-    vocabulary: Vocabulary,
+    templates: Templates,
     graph: WordGraph,
-) -> dict[int, Trial]:
-    def trial(job: tuple[int, Scorer]) -> Trial:
-        index, score = job
-        example, speech = alignment.examples[index], alignment.states[index] >= N_SILENT
-        units = alignment.model.units
-        return try_take(score, example.frames, speech, example.transcript, vocabulary, graph, units)
+) -> list[Trial]:
+    """One for each example."""
+    examiners: dict[int, Examiner] = {}
+    for fold, score in zip(folds, scorers, strict=True):
+        examiner = Examiner(score, templates.without(fold.held_out), graph, alignment.model.units)
+        examiners |= dict.fromkeys(fold.held_out, examiner)
 
-    jobs = [(i, score) for fold, score in zip(folds, scorers, strict=True) for i in fold.held_out]
-    return dict(zip((index for index, _ in jobs), in_parallel(trial, jobs), strict=True))
+    def trial(index: int) -> Trial:
+        speech = alignment.states[index] >= N_SILENT
+        return examiners[index].trial(alignment.examples[index], speech)
+
+    return list(in_parallel(trial, range(len(examiners))))
 
 
-def _misread(alignment: Alignment, trials: dict[int, Trial]) -> list[int]:
+def _misread(alignment: Alignment, trials: Sequence[Trial], calibration: Calibration) -> list[int]:
     """The takes that do not fit their prompts, the worst first."""
+    if len(trials) < _LEAST_TO_SCREEN:
+        return []
     counts = Counter(word for example in alignment.examples for word in example.transcript)
-    limit = _MISREAD * Calibration.of(list(trials.values())).misfit_limit
+    limit = _MISREAD * calibration.misfit_limit
     # With few other takes of its words to go by, a poor fit says little.
     judged = (
-        i for i in trials if np.median([counts[w] for w in alignment.examples[i].transcript]) > 2
+        index
+        for index, example in enumerate(alignment.examples)
+        if np.median([counts[word] for word in example.transcript]) > 2
     )
     worst = sorted((i for i in judged if trials[i].loss > limit), key=lambda i: -trials[i].loss)
     return worst[: int(_MAX_MISREAD * len(trials))]

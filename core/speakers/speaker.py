@@ -22,7 +22,7 @@ from lipwise.core.visemes.viseme_map import VisemeMap
 
 FORMAT = 1
 # Raised whenever features or training change, so that older models are rebuilt from their takes.
-MODEL_VERSION = 2
+MODEL_VERSION = 3
 PROFILE, MODEL, TRACKS = "speaker.json", "model.npz", "tracks.npz"
 DEMO = "demo"
 MAX_NAME = 60
@@ -179,9 +179,7 @@ class DemoSpeaker(Speaker):
         tracks = unpack(self.bundle.read(TRACKS), DemoTracks, MODEL_VERSION)
         if tracks is None:
             raise InputError(f"{self.bundle.path} is damaged. Install Lipwise again.")
-        return DemoTracks(
-            *(tuple(map(_widened, takes)) for takes in (tracks.trained, tracks.unseen))
-        )
+        return tracks
 
     def stored_model(self) -> Model:
         model = unpack(self.bundle.read(MODEL), Model, MODEL_VERSION)
@@ -191,7 +189,3 @@ class DemoSpeaker(Speaker):
 
     def tracked_takes(self, model: Model) -> list[TrackedTake]:
         return list(self.tracks.trained)
-
-
-def _widened(take: TrackedTake) -> TrackedTake:
-    return replace(take, track=replace(take.track, parameters=take.track.parameters.astype("f4")))

@@ -12,15 +12,13 @@ class Summary:
     name: str
     takes: int = 0
     vocabulary: str = ""
-    word_error_rate: float | None = None  # cross-validated
+    word_error_rate: float | None = None  # cross-validated, and of whole phrases for a list of them
+    estimate: str = "no estimate yet"
+    right: tuple[float, float] | None = None  # the same range, as fractions
     fault: str = ""
 
     def describe(self) -> str:
-        rate = self.word_error_rate
-        figure = (
-            "no estimate yet" if rate is None else f"about {max(0, 1 - rate):.0%} of words right"
-        )
-        return self.fault or f"{self.takes} takes, {self.vocabulary}, {figure}"
+        return self.fault or f"{self.takes} takes, {self.vocabulary}, {self.estimate}"
 
 
 def summaries(store: Store) -> list[Summary]:
@@ -34,6 +32,8 @@ def _summary(store: Store, name: str) -> Summary:
     except InputError as error:
         return Summary(name, fault=str(error))
     takes = len(model.takes) if model and speaker.read_only else len(speaker.take_ids())
-    errors = model.estimate.errors if model else None
-    rate = errors.word_error_rate if errors and errors.words else None
-    return Summary(name, takes, speaker.profile.vocabulary.title, rate)
+    title = speaker.profile.vocabulary.title
+    if model is None or not (found := model.estimate).errors.words:
+        return Summary(name, takes, title)
+    rate = found.errors.word_error_rate
+    return Summary(name, takes, title, rate, found.describe(), (found.low, found.high))

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from lipwise.core.reading.endpoint import GIVE_UP, MAX_GAP
 from lipwise.core.recognition.units import Transcript
+from lipwise.core.recognition.verdict import GIVE_UP, MAX_GAP
 from lipwise.core.units import Floats, Seconds
 from lipwise.core.vision.measures import measures_of
 from lipwise.core.vision.take import MAX_TAKE, Mouth, Take
@@ -23,13 +23,19 @@ _WINDOW: Seconds = 0.21
 _LEAST_SWING, _OVER_NOISE = 0.017, 3.5
 _MOST_SWING = 0.035
 _AROUND: Seconds = 0.6
-_SURELY_OVER: Seconds = 0.7
+_SURELY_OVER: Seconds = 0.6
 _PATIENCE: Seconds = 10.0
 # Time in movement: a fixed part, and a part for each phoneme at a usual pace.
 _OVERHEAD, _PER_PHONEME = 0.35, 0.085
-# How much slower than their usual a person may say the start of a prompt, and how much faster all.
-_SLOWER, _FASTER = 1.45, 0.5
+# How much slower than their usual a person may say a prompt, and how much faster.
+_SLOWER, _FASTER = 1.45, 0.45
 _TWITCH = 0.3
+# Lips that pause stay ready for the next word. So a short prompt is over once they are back at
+# rest, having moved for about as long as it takes to get halfway through its last word. In a longer
+# one, a change of pace can hide a whole word.
+_SHORT, _ENOUGH = 4, 0.92
+# The lips are at rest within this share of the furthest that they went from it.
+_AT_REST = 0.25
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,7 +50,7 @@ def movement_time(transcript: Transcript) -> Seconds:
 
 def take_time(transcript: Transcript) -> Seconds:
     """How long a prompt takes in all: reading it, saying it, and the stillness that ends it."""
-    return 0.9 + movement_time(transcript) + (GIVE_UP if len(transcript) > 3 else _SURELY_OVER)
+    return 0.9 + movement_time(transcript) + (GIVE_UP if len(transcript) > _SHORT else _SURELY_OVER)
 
 
 class TakeDetector:
@@ -57,12 +63,14 @@ class TakeDetector:
         self._mouths: deque[Mouth] = deque()
         self._prompt: Transcript | None = None
         self._held = False
+        self._ended: Floats | None = None  # the lips' height and width after the last good take
         self._reset()
 
     def _reset(self) -> None:
         self._asked: Seconds | None = None
         self._began: Seconds | None = None
-        self._moving = 0.0
+        self._moving = self._reach = self._away = 0.0
+        self._rest: Floats | None = None
         self._now = self._moved = self._seen = self._recent[-1][0] if self._recent else 0.0
 
     def listen(self, prompt: Transcript | None) -> None:
@@ -101,6 +109,8 @@ class TakeDetector:
         if mouth:
             self._mouths.append(mouth)
             self._seen = time
+        if mouth:
+            self._follow(self._recent[0][1], self._recent[-1][1])
         if moving:
             self._began = time if self._began is None else self._began
             self._moving, self._moved = self._moving + step, time
@@ -115,12 +125,15 @@ class TakeDetector:
             return self._finish(NO_FACE)
         if self._held or time - self._moved < self._wait():
             return None
-        if self._moving < _TWITCH * self._expected():
+        # A single word cannot stop short, so too little movement was not the word at all.
+        if self._moving < (_TWITCH if len(self._prompt) > 1 else _FASTER) * self._expected():
             self._began, self._moving = None, 0.0
             return None
         return self._finish()
 
     def _moves(self, mouth: Mouth) -> bool:
+        if self._recent and mouth.time - self._recent[-1][0] > MAX_GAP:
+            self._recent.clear()
         self._recent.append((mouth.time, measures_of(mouth.landmarks[None])[0, :2]))
         while len(self._recent) > 2 and mouth.time - self._recent[0][0] > _WINDOW:
             self._recent.popleft()
@@ -129,15 +142,28 @@ class TakeDetector:
         noise = sorted(self._swings)[len(self._swings) // 10]
         return swing > min(max(_LEAST_SWING, _OVER_NOISE * noise), _MOST_SWING)
 
+    def _follow(self, earlier: Floats, sizes: Floats) -> None:
+        """How far the lips are from where they were before this take, or after the last."""
+        if self._began is None or self._rest is None:
+            self._rest, self._reach = earlier, 0.0
+        rests = [rest for rest in (self._rest, self._ended) if rest is not None]
+        self._away = float(np.linalg.norm(sizes - rests, axis=1).min())
+        self._reach = max(self._reach, float(np.linalg.norm(sizes - self._rest)))
+
     def _expected(self, n_words: int | None = None) -> Seconds:
         pace = statistics.median([1.0, *self._paces])
         return pace * movement_time((self._prompt or ())[:n_words])
 
     def _wait(self) -> Seconds:
         """Long enough for a pause, unless the lips have moved too long for a word to be missing."""
-        if len(self._prompt or ()) == 1:
-            return _SURELY_OVER if self._moving > _TWITCH * self._expected() else GIVE_UP
-        return _SURELY_OVER if self._moving > _SLOWER * self._expected(-1) else GIVE_UP
+        count, whole = len(self._prompt or ()), self._expected()
+        if count == 1:
+            enough = _FASTER * whole
+        elif self._away < _AT_REST * self._reach:
+            enough = _ENOUGH * (whole + self._expected(-1)) / 2
+        else:
+            enough = _SLOWER * whole
+        return _SURELY_OVER if count <= _SHORT and self._moving > enough else GIVE_UP
 
     def _finish(self, refusal: str = "") -> Outcome:
         end = self._moved + _AROUND if self._moving else self._now
@@ -150,5 +176,6 @@ class TakeDetector:
             refusal = CUT_OFF
         if not refusal and self._prompt:
             self._paces.append(self._moving / movement_time(self._prompt))
+            self._ended = self._recent[-1][1]
         self.listen(None)
         return Outcome(take, refusal)

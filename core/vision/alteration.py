@@ -9,6 +9,7 @@ from lipwise.core.units import Floats
 from lipwise.core.vision.landmarks import LIPS, SHAPE
 from lipwise.core.vision.look import Look
 from lipwise.core.vision.patch import HEIGHT, WIDTH
+from lipwise.core.vision.smile import smiling
 from lipwise.core.vision.take import Take
 
 _FRAME_RATES = (15, 20, 60, 60, 60)
@@ -22,9 +23,13 @@ _DOWN, _ACROSS = (
 _SHAKE, _MODE_ERROR, _MODES = np.array([0.3, 0.22], np.float32), 0.75, 14
 
 
-def altered(take: Take, rng: np.random.Generator, *, compressed: bool) -> Take:
-    """Drop frames, change the look, blur and noise the patches, and track them less well."""
+def altered(take: Take, rng: np.random.Generator, *, compressed: bool, smiles: float) -> Take:
+    """Drop frames, change the look, blur and noise the patches, and track them less well.
+
+    `smiles` is the chance of another expression too.
+    """
     take = take.thinned(max(2, round(take.duration * rng.choice(_FRAME_RATES))))
+    take = smiling(take, rng) if rng.random() < smiles else take
     severity = rng.uniform(0.25, 1) if compressed else 0.0
     unsteadiness = rng.uniform(0.5, 1.3) if compressed else rng.uniform(0, 1)
     if compressed:

@@ -13,6 +13,7 @@ import numpy as np
 
 from lipwise.core.parallel import IMPORTING
 from lipwise.core.units import Floats, Ints
+from lipwise.core.vision.build import N_BUILD, build_of
 from lipwise.core.vision.edges import edges
 from lipwise.core.vision.features import Track
 from lipwise.core.vision.landmarks import LIPS, MIRROR, SHAPE, in_head_frame, symmetric
@@ -21,8 +22,10 @@ from lipwise.core.vision.sampling import sample
 from lipwise.core.vision.take import Take
 from lipwise.core.vision.warp import barycentric
 
-_N_MODES = (12, 28, 48, 40)
-N_PARAMETERS = sum(_N_MODES)
+ALL_MODES = (12, 28, 48, 40)
+# The parameters are each stream's modes, and then the face's build.
+MODES, BUILD = slice(0, sum(ALL_MODES)), slice(sum(ALL_MODES), None)
+N_PARAMETERS = sum(ALL_MODES) + N_BUILD
 _MAX_TAKES = 120
 _FRAMES_PER_TAKE = 100
 _OPENING = 2.5  # patch pixels
@@ -30,8 +33,13 @@ _OPENING = 2.5  # patch pixels
 
 def leading(shape: int, appearance: int, crop: int, edge: int = 0) -> Ints:
     """The columns of each stream's largest modes."""
-    starts, sizes = np.cumsum([0, *_N_MODES[:-1]]), (shape, appearance, crop, edge)
+    starts, sizes = np.cumsum([0, *ALL_MODES[:-1]]), (shape, appearance, crop, edge)
     return np.concatenate([start + np.arange(n) for start, n in zip(starts, sizes, strict=True)])
+
+
+def tilted(streams: Sequence[int], tilt: float) -> Floats:
+    """A gain for each stream's leading modes. Whitening made the small, noisy ones too loud."""
+    return np.concatenate([np.arange(1, n + 1) ** -tilt for n in streams]).astype(np.float32)
 
 
 def _grid(x: Floats, y: Floats) -> Floats:
@@ -82,7 +90,7 @@ class LipModel:
         warp = barycentric(open_mean_lips(takes), _RIGHT_LIPS)
         halves = _halves(warp)
         streams = zip(*(_streams(take, halves, with_edges) for take in takes), strict=True)
-        return cls(warp, *map(Modes.fit, streams, _N_MODES))
+        return cls(warp, *map(Modes.fit, streams, ALL_MODES))
 
     @cached_property
     def _both_halves(self) -> Floats:
@@ -91,7 +99,8 @@ class LipModel:
     def project(self, take: Take) -> Track:
         modes = filter(None, (self.shape, self.appearance, self.crop, self.edge))
         rows = list(map(Modes.project, modes, _streams(take, self._both_halves, bool(self.edge))))
-        return Track(take.times, np.concatenate(rows, axis=1))
+        build = build_of(take.landmarks, in_head_frame(take.landmarks))
+        return Track(take.times, np.concatenate([*rows, build], axis=1))
 
 
 def evenly(takes: Sequence[Take], most: int) -> list[Take]:

@@ -90,6 +90,7 @@ def test_thirty_joined_clips_give_thirty_utterances(
         "end",
         "decided_at",
         "accepted",
+        "verdict",
         "text",
         "visemes",
         "words",

@@ -99,24 +99,65 @@ def test_one_click_corrects_a_result_and_nothing_else_is_stored(qtbot, misheard,
     assert [spellings(each.transcript) for each in pip.recordings()][8:] == [("big", "mouse")]
 
 
-def test_accepted_results_are_spoken_when_asked(misheard, monkeypatch):
-    (window, sight), spoken = misheard, []
-    monkeypatch.setattr("lipwise.core.language.espeak.speak", spoken.append)
-    for window_speaks, accepted in ((False, True), (True, False), (True, True)):
+def judged(sight, **evidence):
+    found = sight.utterance
+    return replace(sight, utterance=replace(found, evidence=replace(found.evidence, **evidence)))
+
+
+@pytest.fixture
+def spoken(monkeypatch):
+    monkeypatch.setattr("lipwise.core.language.espeak.speak", (said := []).append)
+    return said
+
+
+def test_only_sure_results_are_spoken_and_only_when_asked(misheard, spoken):
+    window, sight = misheard
+    for window_speaks, chance in ((False, 1.0), (True, 0.0), (True, 0.2), (True, 1.0)):
         window.read_page.speak.setChecked(window_speaks)
-        window.session.live.sighted.emit(
-            replace(sight, utterance=replace(sight.utterance, accepted=accepted))
-        )
+        window.session.live.sighted.emit(judged(sight, in_vocabulary=chance))
     assert spoken == ["red hat"]
+    assert window.read_page.transcript.toPlainText() == "red hat\nred hat"
+
+
+def test_an_unsure_result_waits_to_be_chosen(qtbot, misheard, pip, spoken):
+    window, sight = misheard
+    page = window.read_page
+    page.speak.setChecked(True)
+    window.session.live.sighted.emit(judged(sight, in_vocabulary=0.2))
+    shown = [each.accessibleName() for each in page.choices.buttons if each.isVisible()]
+    assert shown == ["red hat?", "big mouse?"]
+    assert (page.transcript.toPlainText(), spoken, len(pip.take_ids())) == ("", [], 8)
+    qtbot.mouseClick(page.choices.buttons[1], Qt.MouseButton.LeftButton)
+    assert (page.transcript.toPlainText(), spoken) == ("big mouse", ["big mouse"])
+    assert [spellings(each.transcript) for each in pip.recordings()][8:] == [("big", "mouse")]
+
+
+def test_a_strangers_choice_is_kept_only_if_they_ask(qtbot, misheard, pip):
+    window, sight = misheard
+    page = window.read_page
+    window.session.live.sighted.emit(judged(sight, in_vocabulary=0.9, is_stranger=True))
+    assert "Pip's model" in page.note.text()
+    qtbot.mouseClick(page.choices.buttons[0], Qt.MouseButton.LeftButton)
+    assert (page.transcript.toPlainText(), len(pip.take_ids())) == ("red hat", 8)
+    qtbot.mouseClick(page.learn, Qt.MouseButton.LeftButton)
+    assert [spellings(each.transcript) for each in pip.recordings()][8:] == [("red", "hat")]
+
+
+@pytest.mark.parametrize(("delay", "caption"), [(0.5, "red hat"), (5.0, "Not understood")])
+def test_a_grimace_straight_after_a_result_leaves_it(misheard, delay, caption):
+    window, sight = misheard
+    found = judged(sight, in_vocabulary=0.0).utterance
+    words = tuple(replace(word, start=found.end + delay) for word in found.words)
+    for each in (sight, replace(sight, utterance=replace(found, words=words))):
+        window.session.live.sighted.emit(each)
+    assert window.read_page.caption.text() == caption
 
 
 def test_repeated_rejections_offer_a_tune_up(misheard, wait):
     window, sight = misheard
     for _ in range(3):
         assert not window.notice.isVisible()
-        window.session.live.sighted.emit(
-            replace(sight, utterance=replace(sight.utterance, accepted=False))
-        )
+        window.session.live.sighted.emit(judged(sight, in_vocabulary=0.0))
     window.notice.offer.click()
     wait(lambda: window.wizard.recorder.sitting)
     assert window.wizard.recorder.sitting.total == 5

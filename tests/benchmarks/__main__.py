@@ -7,7 +7,7 @@ import lipwise.core  # noqa: F401  It sets BLAS up, and so must come before NumP
 from lipwise.app.terminal import hide_native_logs
 from tests import grid
 
-PARTS = ("accuracy", "enrolling", "rejection", "studies", "speed", "window", "endurance")
+PARTS = ("people", "accuracy", "enrolling", "rejection", "studies", "speed", "window", "endurance")
 
 
 def main(wanted):

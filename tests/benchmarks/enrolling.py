@@ -1,7 +1,6 @@
 """Enrolment that is short, interrupted, careless, or by someone else."""
 
 from collections import defaultdict
-from dataclasses import replace
 
 import numpy as np
 
@@ -13,8 +12,6 @@ from lipwise.core.speakers.enrolment import refine, train
 from tests import grid, splices
 from tests.benchmarks import cache
 
-OTHERS = ("s2", "s3", "s26", "s30", "s31", "s33")
-
 
 def _error(model, test, takes=None):
     return grid.error_rate(Recogniser(model), cache.texts(test), takes or cache.takes(test))
@@ -23,7 +20,7 @@ def _error(model, test, takes=None):
 def others(test):
     """Five folds, each read through the streaming reader by a model of the other four."""
     overall = [WordErrors(), WordErrors()]
-    for name in OTHERS:
+    for name in grid.OTHERS:
         rows, errors = grid.rows(name), [WordErrors(), WordErrors()]
         for fold in range(5):
             held_out = rows[fold::5]
@@ -84,10 +81,7 @@ def swapped(test):
 
 
 def _cut(listed, first, last):
-    """The texts and takes of some words of each sentence."""
-    times, pairs = grid.word_times(), zip(listed, cache.takes(listed), strict=True)
-    takes = [splices.some_words(take, times[row.video.name], first, last) for row, take in pairs]
-    return [" ".join(row.text.split()[first : last + 1]) for row in listed], takes
+    return grid.cut(listed, cache.takes(listed), first, last)
 
 
 def phrases(test):
@@ -106,14 +100,19 @@ def phrases(test):
     )
     trained = train(grid.recordings(*_cut(rows, 0, 1), vocabulary), vocabulary)
     for name, model in (("Gaussians", trained.model), ("refined", refine(trained))):
-        read = [
-            grid.accepted_words(grid.read_take(Recogniser(model), take))
-            for take in _cut(fresh, 0, 1)[1]
-        ]
-        right = np.mean(
-            [" ".join(words) == phrase(row) for words, row in zip(read, fresh, strict=True)]
+        recogniser, (texts, takes) = Recogniser(model), _cut(fresh, 0, 1)
+        counts = grid.tally(texts, [grid.read_take(recogniser, take) for take in takes])
+        yield (
+            f"Ten phrases, two takes each, {name}: right; wrong; first; offered",
+            grid.shares(counts, "right", "wrong", "first", "offered"),
         )
-        yield f"Ten phrases, two takes each, {name}: phrases right", f"{right:.1%} of {len(fresh)}"
+    for name, listed, words in (
+        ("other word pairs", test, (4, 5)),
+        ("pairs with one word of a phrase", [r for r in test if r not in fresh], (0, 1)),
+        ("whole sentences that start with a phrase", fresh, (0, 5)),
+    ):
+        accepted = grid.count_accepted(recogniser, _cut(listed, *words)[1])
+        yield f"Accepted of {name}", f"{accepted / len(listed):.1%} of {len(listed)}"
 
 
 def free_order_vocabulary(size):
@@ -178,10 +177,10 @@ def new_vocabulary(test):
     recordings = grid.recordings(*_cut(grid.rows("s1-enrol-50"), 0, 3))
     recogniser = Recogniser(cache.enrolled("new-vocabulary", lambda: recordings, vocabulary))
     readings = [grid.read_take(recogniser, take) for take in takes]
-    guesses = [[replace(each, accepted=True) for each in reading] for reading in readings]
+    counts = grid.tally(texts, readings)
     yield (
-        f"Error, {len(set(texts))} phrases of words never recorded; were none rejected",
-        _rates(grid.errors_of(texts, each) for each in (readings, guesses)),
+        f"{len(set(texts))} phrases of words never recorded: right; wrong; first; offered",
+        grid.shares(counts, "right", "wrong", "first", "offered"),
     )
 
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 from sklearn.metrics import roc_auc_score
 
-from lipwise.core.language.vocabulary import vocabulary_from_lines
+from lipwise.core.language.vocabulary import load_vocabulary, vocabulary_from_lines
 from lipwise.core.recognition.recogniser import Recogniser
 from lipwise.core.recognition.scoring import align, word_errors
 from lipwise.core.vision.video import Frame, VideoFile
@@ -13,18 +13,22 @@ from tests import conditions, grid, splices
 from tests.benchmarks import cache
 
 
-def _accepted(recogniser, takes):
-    return np.array([bool(grid.accepted_words(grid.read_take(recogniser, t))) for t in takes])
-
-
-def reversed_clips(test):
-    takes = cache.takes(test)
-    for size in cache.SIZES:
-        recogniser = Recogniser(cache.model(size))
-        true, false = (
-            1 - _accepted(recogniser, t).mean() for t in (takes, map(splices.backwards, takes))
-        )
-        yield f"Rejected, {size} takes: reversed clips; true sentences", f"{false:.1%}; {true:.1%}"
+def other_speech(test):
+    takes, strangers = cache.takes(test), [row for name in grid.OTHERS for row in grid.rows(name)]
+    kinds = {
+        "true sentences": takes,
+        "reversed clips": list(map(splices.backwards, takes)),
+        "the first three words of a sentence": grid.cut(test, takes, 0, 2)[1],
+        "strangers' sentences": cache.takes(strangers),
+    }
+    for name, each in kinds.items():
+        counts = (grid.count_accepted(Recogniser(cache.model(size)), each) for size in cache.SIZES)
+        yield f"Accepted of {name}", " | ".join(f"{count / len(each):.1%}" for count in counts)
+    model = cache.enrolled(
+        "everyday", lambda: cache.recordings(grid.rows("s1-enrol-50")), load_vocabulary("everyday")
+    )
+    accepted = grid.count_accepted(Recogniser(model), takes)
+    yield "Accepted as phrases of `everyday`, never recorded", f"{accepted} of {len(takes)}"
 
 
 def non_speech(test):
@@ -65,10 +69,10 @@ def ten_sentences(test):
         for row in test
         if all(word_errors(row.text.split(), one.text.split()).word_error_rate > 0.6 for one in ten)
     ]
-    false, true = (_accepted(Recogniser(model), cache.takes(rows)) for rows in (others, ten))
+    false, true = (grid.count_accepted(Recogniser(model), cache.takes(r)) for r in (others, ten))
     yield (
-        "Ten sentences, 50 takes: others rejected; the ten accepted",
-        f"{1 - false.mean():.1%} of {len(false)}; {true.sum()}",
+        "Ten sentences, 50 takes: others accepted; the ten accepted",
+        f"{false} of {len(others)}; {true}",
     )
 
 
@@ -106,7 +110,7 @@ def disturbances(test):
         lost.append(replace(splices.picked(take, kept), times=take.times[kept]))
     yield (
         "Accepted with the face lost for 0.6 s in mid-sentence",
-        f"{_accepted(recogniser, lost).sum()} of {len(lost)}",
+        f"{grid.count_accepted(recogniser, lost)} of {len(lost)}",
     )
 
 
@@ -125,4 +129,4 @@ def confidence(test):
         )
 
 
-MEASURES = (reversed_clips, non_speech, ten_sentences, disturbances, confidence)
+MEASURES = (other_speech, non_speech, ten_sentences, disturbances, confidence)

@@ -29,7 +29,7 @@ class RandomGraph:
             and not (a in junctions and b in junctions[: junctions.index(a) + 1])
         ]
         self.scores = rng.normal(size=(frames, 6))
-        builder = GraphBuilder()
+        self.builder = builder = GraphBuilder()
         for state, emission in enumerate(self.emissions):
             builder.junction() if emission < 0 else builder.state(emission, tag=state)
         for arc in self.arcs:
@@ -66,6 +66,18 @@ def test_viterbi_finds_the_best_of_all_paths(seed, complete):
         assert found.log_prob == best
         # States that share an emission can make two paths tie.
         assert (best, case.graph.tags[found.states].tolist(), found.joined.tolist()) in paths
+
+
+@pytest.mark.parametrize("seed", range(15))
+def test_each_ending_is_ranked_by_its_best_path(seed):
+    case, best = RandomGraph(seed, 4), []
+    finals = [{state: log_prob} for state, log_prob in case.finals.items()]
+    search = Viterbi(case.builder.build(case.start, *finals), memory=4)
+    search.push(case.used_scores)
+    for case.finals in finals:
+        best += sorted(path[0] for path in case.paths(complete=True))[-1:]
+    found = [path.log_prob for path in search.ranked(2)]
+    assert found == pytest.approx(sorted(best, reverse=True)[:2], abs=1e-4)
 
 
 @pytest.mark.parametrize("seed", range(15))

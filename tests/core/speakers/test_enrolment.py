@@ -118,6 +118,5 @@ def test_free_order_keeps_whole_sentences_and_refuses_most_nonsense(s1, held_out
     rows, takes = (each[::5] for each in held_out)
     readings = [grid.read_take(recogniser, take) for take in takes]
     errors = grid.errors_of([row.text for row in rows], readings)
-    assert errors.deletions < 0.25 * errors.words
-    backwards = (grid.read_take(recogniser, splices.backwards(take)) for take in takes)
-    assert sum(bool(grid.accepted_words(reading)) for reading in backwards) < len(takes) / 2
+    assert errors.deletions < 0.1 * errors.words
+    assert grid.count_accepted(recogniser, map(splices.backwards, takes)) <= 6

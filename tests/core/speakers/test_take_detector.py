@@ -68,6 +68,35 @@ def test_pauses_between_words_split_no_real_take(s1):
     assert refused <= 2
 
 
+@pytest.mark.parametrize("words", [(3, 3), (0, 1), (0, 3)])
+def test_short_real_prompts_are_kept_and_end_promptly(s1, words):
+    takes = [recording.take for recording in s1.recordings()]
+    detector, waits, refused = TakeDetector(), [], 0
+    for text, take in zip(*grid.cut(grid.rows("s1-enrol-50"), takes, *words), strict=True):
+        # Saying a phrase by itself, the lips go back to where they were.
+        take = splices.later(splices.returning(take), 20 * len(waits))
+        detector.listen(transcript_of(text.split(), grid.VOCABULARY))
+        pushed = ((m.time, detector.push(m.time, m)) for m in splices.held(take, 12))
+        time, found = next(pair for pair in pushed if pair[1])
+        waits.append(time - take.times[-1])
+        refused += bool(found.refusal)
+    assert refused <= 2
+    assert np.median(waits) <= 0.9
+
+
+def test_a_pause_in_a_short_prompt_splits_nothing(s1):
+    rows, times, detector, split = grid.rows("s1-enrol-50"), grid.word_times(), TakeDetector(), 0
+    for number, (recording, row) in enumerate(zip(s1.recordings(), rows, strict=True)):
+        second = times[row.video.name][1]
+        paused = splices.with_pause(recording.take, second[1], 1.2)
+        take = splices.held(paused.between(0, second[2] + 1.2), 3)
+        found = outcome(
+            splices.later(take, 20 * number), recording.transcript[:2], detector=detector
+        )
+        split += found.take.times[-1] < 20 * number + second[1] + 1.2
+    assert split <= 1
+
+
 def test_a_sitting_keeps_skips_and_redoes():
     guest, take = Speaker.guest(Profile("Guest", puppet.VOCABULARY)), puppet.take("red hat")
     sitting = Sitting(guest, prompts_for(guest, 3), practice=1)

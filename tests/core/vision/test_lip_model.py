@@ -13,6 +13,7 @@ from lipwise.core.vision.measures import measures_of
 from lipwise.core.vision.movement import moving_frames
 from lipwise.core.vision.patch import HEIGHT, in_patch, patch_to_bgr
 from lipwise.core.vision.sampling import sample
+from lipwise.core.vision.smile import smiling
 from tests import puppet
 
 
@@ -61,9 +62,18 @@ def test_a_mouth_is_drawn_back_from_its_parameters(held_out, s1_recogniser):
 @pytest.mark.parametrize("compressed", [False, True])
 def test_an_altered_take_is_the_same_speech(puppet_trained, compressed):
     lips, take = puppet_trained.model.lips, puppet.take("red hat")
-    other = altered(take, np.random.default_rng(0), compressed=compressed)
+    other = altered(take, np.random.default_rng(0), compressed=compressed, smiles=0)
     first, second = (lips.project(each).at(take.times)[:, 0] for each in (take, other))
     assert 0.9 < np.corrcoef(first, second)[0, 1] < 1
+
+
+def test_a_smile_widens_the_mouth_and_keeps_its_speech(puppet_trained):
+    lips, take = puppet_trained.model.lips, puppet.take("red hat")
+    smiles = [smiling(take, np.random.default_rng(seed)) for seed in range(8)]
+    widths = [measures_of(each.landmarks)[:, 1].mean() for each in (take, *smiles)]
+    assert np.median(widths[1:]) > 1.05 * widths[0]
+    first, *others = (delta(lips.project(each).frames())[:, 0] for each in (take, *smiles))
+    assert np.corrcoef(first, others)[0].min() > 0.9
 
 
 def test_frames_follow_the_timestamps():
