@@ -6,10 +6,10 @@ from pathlib import Path
 
 import numpy as np
 
+from lipwise.core.face.tracking import each_video, take_of
 from lipwise.core.speakers.archive import pack
 from lipwise.core.speakers.folder import DiskFolder
 from lipwise.core.speakers.listed import transcripts_of
-from lipwise.core.speakers.recording import Recording
 from lipwise.core.speakers.speaker import (
     DEMO,
     MODEL,
@@ -21,7 +21,7 @@ from lipwise.core.speakers.speaker import (
 )
 from lipwise.core.speakers.store import Store
 from lipwise.core.tables import read_video_list
-from lipwise.core.vision.tracking import each_video, take_of
+from lipwise.core.training.recording import Recording
 
 TRAINED, UNSEEN = 200, 50
 

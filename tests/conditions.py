@@ -7,8 +7,8 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from lipwise.core.vision.video import Frame, VideoFile
-from lipwise.core.vision.warp import pixel_map, triangulate
+from lipwise.core.lips.warp import pixel_map, triangulate
+from lipwise.core.video.file import Frame, VideoFile
 from tests import grid
 
 

@@ -7,12 +7,12 @@ from dataclasses import replace
 import pytest
 
 import lipwise.core  # noqa: F401  It sets BLAS up, and so must come before NumPy.
-from lipwise.app.launch import forget_opencv_qt
+from lipwise.app.window.launch import forget_opencv_qt
 from lipwise.core.recognition.recogniser import Recogniser
-from lipwise.core.recognition.refinement import Recipe
-from lipwise.core.speakers.enrolment import train
 from lipwise.core.speakers.speaker import Profile
 from lipwise.core.speakers.store import Store
+from lipwise.core.training.refinement import Recipe
+from lipwise.core.training.trainer import train
 from tests import grid, puppet
 
 forget_opencv_qt()

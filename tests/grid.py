@@ -7,14 +7,14 @@ from pathlib import Path
 
 import cv2
 
-from lipwise.core.language.vocabulary import load_vocabulary
+from lipwise.core.face.tracking import each_video, take_of
 from lipwise.core.reading.reader import Reader, samples_of
 from lipwise.core.recognition.scoring import WordErrors, word_errors
 from lipwise.core.recognition.units import transcript_of
-from lipwise.core.speakers.recording import Recording
 from lipwise.core.tables import read_table, read_video_list, write_table
-from lipwise.core.vision.tracking import each_video, take_of
-from lipwise.core.vision.video import VideoFile
+from lipwise.core.training.recording import Recording
+from lipwise.core.video.file import VideoFile
+from lipwise.core.vocabulary.vocabulary import load_vocabulary
 from tests import splices
 
 GRID = Path(os.environ.get("LIPWISE_GRID") or Path(__file__).parents[2] / "shared" / "grid")

@@ -3,12 +3,12 @@
 import cv2
 import numpy as np
 
-from lipwise.core.language.vocabulary import vocabulary_from_lines
+from lipwise.core.face.patch import cut_patch, patch_placement
+from lipwise.core.face.take import Mouth, Take
 from lipwise.core.recognition.units import transcript_of
-from lipwise.core.speakers.recording import Recording
+from lipwise.core.training.recording import Recording
 from lipwise.core.visemes.published import pairing
-from lipwise.core.vision.patch import cut_patch, patch_placement
-from lipwise.core.vision.take import Mouth, Take
+from lipwise.core.vocabulary.vocabulary import vocabulary_from_lines
 
 STEP = 0.04
 PHRASES = ("red hat", "blue train", "big mouse", "ice cream")

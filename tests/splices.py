@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from lipwise.core.vision.measures import measures_of
-from lipwise.core.vision.take import Take
+from lipwise.core.face.take import Take
+from lipwise.core.lips.measures import measures_of
 
 STEP = 0.04
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from lipwise.core.reading.feed import Sight
 from lipwise.core.recognition.units import spellings
-from lipwise.core.vision.video import Frame
+from lipwise.core.video.file import Frame
 from tests import grid, puppet
 
 

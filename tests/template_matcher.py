@@ -3,9 +3,9 @@
 import numpy as np
 
 from lipwise.core.hmm.dtw import warped_cost
-from lipwise.core.vision.features import delta
-from lipwise.core.vision.lip_model import LipModel, leading, tilted
-from lipwise.core.vision.movement import moving_frames
+from lipwise.core.lips.features import delta
+from lipwise.core.lips.lip_model import LipModel, leading, tilted
+from lipwise.core.lips.movement import moving_frames
 
 STREAMS = (6, 10, 16, 16)
 

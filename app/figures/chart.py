@@ -7,7 +7,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
-from lipwise.app.palette import Palette, series_colour
+from lipwise.app.figures.palette import Palette, series_colour
 from lipwise.core.parallel import IMPORTING
 
 if TYPE_CHECKING:

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from lipwise.app.figures.chart import Chart
+from lipwise.app.figures.palette import Palette
 from lipwise.app.figures.report import Table
-from lipwise.app.palette import Palette
 from lipwise.core.parallel import IMPORTING
 from lipwise.core.studies.consonants import LEAST_SAMPLES, MACHINES, UNITS, ConsonantStudy, paper
 

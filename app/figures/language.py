@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from lipwise.app.figures.chart import Chart
+from lipwise.app.figures.palette import Palette
 from lipwise.app.figures.report import Table
-from lipwise.app.palette import Palette
+from lipwise.core.aliases import Floats, Ints
 from lipwise.core.studies.language.back_end import DURATIONS
-from lipwise.core.units import Floats, Ints
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from lipwise.app.figures.chart import Chart
-from lipwise.app.palette import Palette
+from lipwise.app.figures.palette import Palette
+from lipwise.core.aliases import Floats
 from lipwise.core.studies.map_study import (
     PAPER_MAPS,
     MapStudy,
@@ -15,7 +16,6 @@ from lipwise.core.studies.map_study import (
     critical_difference,
     standard_error,
 )
-from lipwise.core.units import Floats
 from lipwise.core.visemes.bear import BEAR_NAMES
 from lipwise.core.visemes.published import PublishedMap, consonant_maps, vowel_maps
 

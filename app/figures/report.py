@@ -8,7 +8,7 @@ from importlib.resources import files
 from pathlib import Path
 
 from lipwise.app.figures.chart import Chart
-from lipwise.app.palette import palette
+from lipwise.app.figures.palette import palette
 from lipwise.core.speakers.folder import writing_to
 from lipwise.core.tables import write_text
 

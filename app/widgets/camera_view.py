@@ -8,14 +8,14 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QImage, QPainter, QPen, QPolygonF
 
-from lipwise.app.live import Live
-from lipwise.app.palette import palette
-from lipwise.app.theme import colours
+from lipwise.app.figures.palette import palette
 from lipwise.app.widgets.painting import Painted, draw_picture, fill, fitted, font, to_image, write
+from lipwise.app.widgets.theme import colours
 from lipwise.app.widgets.words import paint_words, toned
+from lipwise.app.window.live import Live
+from lipwise.core.aliases import Floats, Pixels, Seconds
+from lipwise.core.face.landmarks import INNER_LIP, OUTER_LIP
 from lipwise.core.reading.feed import Sight
-from lipwise.core.units import Floats, Pixels, Seconds
-from lipwise.core.vision.landmarks import INNER_LIP, OUTER_LIP
 
 # A hint must hold this long before it shows, or it would flicker.
 _STEADY: Seconds = 0.5

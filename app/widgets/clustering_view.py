@@ -4,12 +4,12 @@ import numpy as np
 from PySide6.QtCore import QRectF, Qt, QVariantAnimation
 from PySide6.QtGui import QColor, QPainter, QPen
 
-from lipwise.app.palette import series_colour
-from lipwise.app.theme import colours
+from lipwise.app.figures.palette import series_colour
 from lipwise.app.widgets.painting import RIGHT, Painted, fill, fitted, write
-from lipwise.core.language.phonemes import SILENCE
+from lipwise.app.widgets.theme import colours
 from lipwise.core.visemes.bear import Step
 from lipwise.core.visemes.confusions import Confusions
+from lipwise.core.vocabulary.phonemes import SILENCE
 
 
 class ClusteringView(Painted):

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from PySide6.QtCore import QRectF, QVariantAnimation
 from PySide6.QtGui import QPainter
 
-from lipwise.app.theme import colours
 from lipwise.app.widgets.map_picker import map_title
 from lipwise.app.widgets.painting import LEFT, RIGHT, Painted, fill, write
+from lipwise.app.widgets.theme import colours
 from lipwise.app.widgets.traces import paint_visemes
 from lipwise.app.widgets.words import Toned, marked, paint_words
-from lipwise.app.work import Worker
+from lipwise.app.window.work import Worker
 from lipwise.core.reading.utterance import Utterance
 from lipwise.core.recognition.recogniser import Recogniser
 from lipwise.core.recognition.scoring import WordErrors, word_errors

@@ -4,11 +4,11 @@ import numpy as np
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QImage, QPainter
 
-from lipwise.app.theme import colours
 from lipwise.app.widgets.camera_view import outline_lips
 from lipwise.app.widgets.painting import Painted, draw_picture, fill, fitted, to_image
-from lipwise.core.units import Floats, Pixels
-from lipwise.core.vision.patch import CENTRE
+from lipwise.app.widgets.theme import colours
+from lipwise.core.aliases import Floats, Pixels
+from lipwise.core.face.patch import CENTRE
 
 
 class MouthView(Painted):

@@ -6,11 +6,11 @@ from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtGui import QHideEvent, QKeyEvent
 from PySide6.QtWidgets import QWidget
 
-from lipwise.app.live import Live
 from lipwise.app.widgets.camera_view import CameraView
 from lipwise.app.widgets.controls import Bar, button, card, column, holder, retitle, row
 from lipwise.app.widgets.sayable import as_prompt
 from lipwise.app.widgets.words import Words
+from lipwise.app.window.live import Live
 from lipwise.core.errors import InputError
 from lipwise.core.reading.feed import Sight
 from lipwise.core.recognition.units import spellings

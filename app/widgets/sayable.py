@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from lipwise.core.language.vocabulary import Vocabulary
+from lipwise.core.vocabulary.vocabulary import Vocabulary
 
 _SHOWN_LINES = 200
 

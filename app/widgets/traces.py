@@ -9,17 +9,17 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QFrame
 
-from lipwise.app.live import Live
-from lipwise.app.palette import series_colour, viseme_colour
-from lipwise.app.theme import colours
+from lipwise.app.figures.palette import series_colour, viseme_colour
 from lipwise.app.widgets.controls import column
 from lipwise.app.widgets.painting import LEFT, Painted, fill, font, ink_on, write
+from lipwise.app.widgets.theme import colours
+from lipwise.app.window.live import Live
+from lipwise.core.aliases import Seconds
+from lipwise.core.face.landmarks import LIPS, in_head_frame
+from lipwise.core.face.patch import PIXELS_PER_FACE
+from lipwise.core.lips.measures import height_and_width
 from lipwise.core.reading.feed import Sight
 from lipwise.core.reading.utterance import ReadViseme
-from lipwise.core.units import Seconds
-from lipwise.core.vision.landmarks import LIPS, in_head_frame
-from lipwise.core.vision.measures import height_and_width
-from lipwise.core.vision.patch import PIXELS_PER_FACE
 
 _SPAN: Seconds = 4.0
 _NAMES = ("Lip height", "Lip width")

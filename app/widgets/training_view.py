@@ -10,11 +10,11 @@ from lipwise.app.widgets.clustering_view import ClusteringView
 from lipwise.app.widgets.controls import Bar, card, column, label, row
 from lipwise.app.widgets.mouth_view import MouthView
 from lipwise.app.widgets.words import Words
+from lipwise.core.lips.lip_model import N_PARAMETERS
+from lipwise.core.lips.portrait import Portrait
 from lipwise.core.progress import Progress
 from lipwise.core.visemes.bear import Step, clustering_steps
 from lipwise.core.visemes.confusions import Confusions
-from lipwise.core.vision.lip_model import N_PARAMETERS
-from lipwise.core.vision.portrait import Portrait
 
 _TICK_MS = 60
 _MODES = 3

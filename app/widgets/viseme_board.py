@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QImage, QPainter
 
-from lipwise.app.palette import viseme_colour
-from lipwise.app.theme import colours
+from lipwise.app.figures.palette import viseme_colour
 from lipwise.app.widgets.painting import Painted, draw_picture, fill, ink_on, to_image, write
+from lipwise.app.widgets.theme import colours
 from lipwise.core.recognition.model import Model
 from lipwise.core.visemes.viseme_map import GARBAGE, VisemeMap
 

@@ -6,8 +6,8 @@ from typing import Literal, NamedTuple
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPen
 
-from lipwise.app.theme import colours
 from lipwise.app.widgets.painting import Painted, font
+from lipwise.app.widgets.theme import colours
 from lipwise.core.reading.utterance import Utterance
 from lipwise.core.recognition.scoring import align
 from lipwise.core.recognition.verdict import DOUBTFUL

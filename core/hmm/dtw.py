@@ -3,7 +3,7 @@
 import numba
 import numpy as np
 
-from lipwise.core.units import Floats
+from lipwise.core.aliases import Floats
 
 
 def warped_cost(costs: Floats, *, stall: float = 0.0) -> float:

@@ -5,8 +5,8 @@ import math
 import numba
 import numpy as np
 
+from lipwise.core.aliases import Floats, Ints
 from lipwise.core.hmm.graph import StateGraph
-from lipwise.core.units import Floats, Ints
 
 # Beyond this difference, the smaller of two log probabilities is lost in rounding.
 _NEGLIGIBLE = 16.0

@@ -6,7 +6,7 @@ from functools import cached_property
 import numba
 import numpy as np
 
-from lipwise.core.units import Floats, Ints
+from lipwise.core.aliases import Floats, Ints
 
 _VARIANCE_FLOOR = 1e-4
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from lipwise.core.units import Floats, Ints
+from lipwise.core.aliases import Floats, Ints
 
 
 @dataclass(frozen=True, eq=False)

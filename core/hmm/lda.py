@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from lipwise.core.aliases import Floats
 from lipwise.core.parallel import IMPORTING
-from lipwise.core.units import Floats
 
 
 def discriminants(

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from lipwise.core.aliases import Floats, Ints
 from lipwise.core.hmm.gaussians import Gaussians, pool
-from lipwise.core.units import Floats, Ints
 
 _PASSES = 4
 _NUDGE = 0.2  # standard deviations

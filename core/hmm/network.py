@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numba
 import numpy as np
 
-from lipwise.core.units import Floats, Ints
+from lipwise.core.aliases import Floats, Ints
 
 Batch = tuple[Floats, Ints]  # consecutive frames, and the state of each
 

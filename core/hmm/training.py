@@ -9,11 +9,11 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from lipwise.core.aliases import Floats, Ints
 from lipwise.core.hmm.forward_backward import posteriors
 from lipwise.core.hmm.gaussians import Gaussians, pool
 from lipwise.core.hmm.graph import StateGraph
 from lipwise.core.hmm.viterbi import Path, best_path
-from lipwise.core.units import Floats, Ints
 
 
 def reestimate(

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from lipwise.core.units import Bools, Floats, Ints
+from lipwise.core.aliases import Bools, Floats, Ints
 
 _VARIANCE_FLOOR = 1e-3
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numba
 import numpy as np
 
+from lipwise.core.aliases import Floats, Ints
 from lipwise.core.hmm.graph import StateGraph
-from lipwise.core.units import Floats, Ints
 
 
 @dataclass(frozen=True, eq=False)

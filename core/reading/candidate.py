@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass
 
+from lipwise.core.aliases import Seconds
+from lipwise.core.lips.features import n_frames
+from lipwise.core.lips.movement import MARGIN
 from lipwise.core.reading.utterance import Stretch
-from lipwise.core.recognition.alignment import MARGIN
 from lipwise.core.recognition.ranking import Ranking
 from lipwise.core.recognition.verdict import Evidence, Verdict, verdict_of
-from lipwise.core.units import Seconds
-from lipwise.core.vision.features import n_frames
 
 _LEAST_WORD: Seconds = 0.2
 

@@ -5,10 +5,10 @@ import time
 from collections import Counter
 from dataclasses import dataclass
 
+from lipwise.core.aliases import Seconds
 from lipwise.core.reading.feed import ENDED, Feed, Sight
 from lipwise.core.reading.reader import Reader
-from lipwise.core.units import Seconds
-from lipwise.core.vision.camera import Source
+from lipwise.core.video.camera import Source
 
 _PATIENCE: Seconds = 60.0
 

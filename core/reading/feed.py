@@ -10,17 +10,17 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from lipwise.core.aliases import Floats, Pixels, Seconds
+from lipwise.core.face.guidance import Guidance, guidance
+from lipwise.core.face.likeness import likeness
+from lipwise.core.face.take import Mouth, Take
+from lipwise.core.face.tracker import Tracker
 from lipwise.core.reading.reader import Reader
 from lipwise.core.reading.replay import Replay, Replayed
 from lipwise.core.reading.utterance import Partial, Utterance
 from lipwise.core.recognition.verdict import GIVE_UP, MAX_UTTERANCE
-from lipwise.core.units import Floats, Pixels, Seconds
-from lipwise.core.vision.camera import Source
-from lipwise.core.vision.guidance import Guidance, guidance
-from lipwise.core.vision.likeness import likeness
-from lipwise.core.vision.take import Mouth, Take
-from lipwise.core.vision.tracker import Tracker
-from lipwise.core.vision.video import Frame
+from lipwise.core.video.camera import Source
+from lipwise.core.video.file import Frame
 
 STALLED = "The picture has frozen. Lipwise carries on when it moves again."
 ENDED = "The video has ended."

@@ -13,10 +13,14 @@ from dataclasses import replace
 
 import numpy as np
 
+from lipwise.core.aliases import Bools, Floats, Seconds
+from lipwise.core.face.take import Mouth
 from lipwise.core.hmm.viterbi import Path, Viterbi
+from lipwise.core.lips.features import RATE, Track, n_frames
+from lipwise.core.lips.lip_model import N_PARAMETERS
+from lipwise.core.lips.movement import MARGIN, near
 from lipwise.core.reading.candidate import Candidate
 from lipwise.core.reading.utterance import Partial, Stretch, Utterance, visemes_of
-from lipwise.core.recognition.alignment import MARGIN
 from lipwise.core.recognition.decoding import graph_scores
 from lipwise.core.recognition.gaussian_model import LOOKAHEAD
 from lipwise.core.recognition.graphs import AFTER
@@ -32,12 +36,7 @@ from lipwise.core.recognition.verdict import (
     has_ended,
     may_have_ended,
 )
-from lipwise.core.units import Bools, Floats, Seconds
 from lipwise.core.visemes.viseme_map import VisemeMap
-from lipwise.core.vision.features import RATE, Track, n_frames
-from lipwise.core.vision.lip_model import N_PARAMETERS
-from lipwise.core.vision.movement import near
-from lipwise.core.vision.take import Mouth
 
 _MEMORY = n_frames(MAX_UTTERANCE + GIVE_UP)
 # Less movement than this for each phoneme is a twitch, and not worth reporting as rejected.

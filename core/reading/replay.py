@@ -6,10 +6,10 @@ import time
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
+from lipwise.core.aliases import Floats, Seconds
+from lipwise.core.lips.features import Track
 from lipwise.core.recognition.tracked_take import TrackedTake
 from lipwise.core.recognition.units import spellings
-from lipwise.core.units import Floats, Seconds
-from lipwise.core.vision.features import Track
 
 _REST: Seconds = 1.6
 _REST_STEP: Seconds = 0.2

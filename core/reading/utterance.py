@@ -6,17 +6,17 @@ from typing import Any
 
 import numpy as np
 
+from lipwise.core.aliases import Bools, Floats, Seconds
 from lipwise.core.hmm.viterbi import Path
-from lipwise.core.language.phonemes import SILENCE
-from lipwise.core.recognition.cross_validation import LABELS, phoneme_segments
+from lipwise.core.lips.features import RATE
 from lipwise.core.recognition.decoding import Decoding
 from lipwise.core.recognition.ranking import Ranking
 from lipwise.core.recognition.recogniser import Recogniser
+from lipwise.core.recognition.segments import LABELS, phoneme_segments
 from lipwise.core.recognition.verdict import CHOICES, Evidence, Verdict, verdict_of
-from lipwise.core.units import Bools, Floats, Seconds
 from lipwise.core.visemes.homophenes import look_alikes
 from lipwise.core.visemes.viseme_map import VisemeMap
-from lipwise.core.vision.features import RATE
+from lipwise.core.vocabulary.phonemes import SILENCE
 
 _RUNNERS_UP = 4
 

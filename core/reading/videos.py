@@ -4,12 +4,12 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 from lipwise.core.errors import InputError
+from lipwise.core.face.tracking import Sighting, each_video
 from lipwise.core.progress import Report
 from lipwise.core.reading.reader import Reader
 from lipwise.core.reading.utterance import Utterance
 from lipwise.core.recognition.recogniser import Recogniser
 from lipwise.core.visemes.viseme_map import VisemeMap
-from lipwise.core.vision.tracking import Sighting, each_video
 
 
 def read_videos(

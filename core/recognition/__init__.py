@@ -1,1 +1,1 @@
-"""The trained model, its training, cross-validation and scoring."""
+"""A trained model at work: graphs, scores, decoding and the verdict."""

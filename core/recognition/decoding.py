@@ -6,12 +6,12 @@ from functools import cached_property
 
 import numpy as np
 
+from lipwise.core.aliases import Bools, Floats
 from lipwise.core.hmm.forward_backward import posteriors
 from lipwise.core.hmm.gaussians import pool
 from lipwise.core.hmm.viterbi import Path, Viterbi, best_path
 from lipwise.core.recognition.graphs import AFTER, UNFINISHED, Span, WordGraph
 from lipwise.core.recognition.units import FILLER, N_PLAIN, N_SILENT, Transcript, spellings
-from lipwise.core.units import Bools, Floats
 
 # Frames overlap, so raw posteriors are far too sure.
 _SOFTENING = 0.25

@@ -4,12 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from lipwise.core.aliases import Bools, Floats, Ints, Seconds
 from lipwise.core.hmm.network import Network
-from lipwise.core.recognition.splicing import STRIDE
+from lipwise.core.lips.movement import near
 from lipwise.core.recognition.units import N_PLAIN, N_SILENT
-from lipwise.core.units import Bools, Floats, Ints, Seconds
-from lipwise.core.vision.movement import near
 
+# The network steps two frames at a time, which halves its work.
+STRIDE = 2
 _AROUND_SPEECH: Seconds = 0.2
 
 

@@ -9,15 +9,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from lipwise.core.aliases import Floats, Ints
 from lipwise.core.hmm.gaussians import Gaussians, moments, pool
 from lipwise.core.hmm.lda import discriminants
-from lipwise.core.language.phonemes import PHONEMES
+from lipwise.core.lips.features import RATE, splice
+from lipwise.core.lips.lip_model import leading
 from lipwise.core.recognition.units import FILLER, N_PLAIN, N_SILENT, STATES, Units
-from lipwise.core.units import Floats, Ints
 from lipwise.core.visemes.published import pairing
 from lipwise.core.visemes.viseme_map import GARBAGE, VisemeMap, phoneme_map
-from lipwise.core.vision.features import RATE, splice
-from lipwise.core.vision.lip_model import leading
+from lipwise.core.vocabulary.phonemes import PHONEMES
 
 LOOKAHEAD = 6
 # Neighbouring frames say much the same, so their log likelihoods are scaled down.

@@ -6,19 +6,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from lipwise.core.aliases import Ints
 from lipwise.core.hmm.graph import GraphBuilder, StateGraph
 from lipwise.core.hmm.viterbi import Path
-from lipwise.core.language.grammar import Grammar
-from lipwise.core.recognition.units import (
-    FILLER,
-    LEAD_IN,
-    LEAD_OUT,
-    STILL,
-    Transcript,
-    Units,
-    Word,
-)
-from lipwise.core.units import Ints
+from lipwise.core.recognition.units import FILLER, LEAD_IN, LEAD_OUT, STILL, Transcript, Units, Word
+from lipwise.core.vocabulary.grammar import Grammar
 
 # A state's tag is its word's index, or one of these. UNFINISHED is a pause where no sentence ends.
 BEFORE, PAUSE, UNFINISHED, AFTER = -1, -2, -3, -4

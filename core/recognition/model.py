@@ -4,24 +4,38 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
-from lipwise.core.language.vocabulary import Vocabulary
+from lipwise.core.aliases import Floats
+from lipwise.core.lips.identity import Identity
+from lipwise.core.lips.lip_model import LipModel
+from lipwise.core.lips.portrait import Portrait
 from lipwise.core.recognition.calibration import Calibration
-from lipwise.core.recognition.cross_validation import LABELS
 from lipwise.core.recognition.ensemble import Ensemble
-from lipwise.core.recognition.estimate import Estimate
 from lipwise.core.recognition.gaussian_model import GaussianModel
+from lipwise.core.recognition.scoring import WordErrors
+from lipwise.core.recognition.segments import LABELS
 from lipwise.core.recognition.templates import Templates
 from lipwise.core.recognition.units import N_SILENT
-from lipwise.core.units import Floats
 from lipwise.core.visemes.bear import bear_maps
 from lipwise.core.visemes.confusions import Confusions
 from lipwise.core.visemes.viseme_map import VisemeMap
-from lipwise.core.vision.identity import Identity
-from lipwise.core.vision.lip_model import LipModel
-from lipwise.core.vision.portrait import Portrait
+from lipwise.core.vocabulary.vocabulary import Vocabulary
 
 # With fewer phonemes than this in all the takes, most confusions are chance.
 _SKETCH_PHONEMES = 500
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """Whatever is not read as sure counts as wrong."""
+
+    unit: str  # "phrases" for a plain list, and otherwise "words"
+    errors: WordErrors  # with each phrase counted as one word
+    low: float  # the share of them that will be right
+    high: float
+    weakest: tuple[str, ...]  # words
+
+    def describe(self) -> str:
+        return f"{100 * self.low:.0f} to {self.high:.0%} of {self.unit} right"
 
 
 @dataclass(frozen=True, eq=False)

@@ -4,12 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from lipwise.core.aliases import Floats, Seconds
+from lipwise.core.lips.features import RATE, n_frames
+from lipwise.core.lips.movement import near, speeds_of
 from lipwise.core.recognition.decoding import Decoding, ranked
 from lipwise.core.recognition.graphs import WordGraph
 from lipwise.core.recognition.templates import FINE, STEADY, Match, Templates
-from lipwise.core.units import Floats, Seconds
-from lipwise.core.vision.features import RATE, n_frames
-from lipwise.core.vision.movement import near, speeds_of
 
 _SENTENCES = 5
 # What a unit of similarity is worth, as log probability for each frame.

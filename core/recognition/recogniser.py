@@ -4,17 +4,17 @@ from functools import lru_cache
 
 import numpy as np
 
+from lipwise.core.aliases import Bools, Floats
 from lipwise.core.hmm.gaussians import Gaussians, moments
-from lipwise.core.language.vocabulary import Vocabulary
+from lipwise.core.lips.features import interpolate
 from lipwise.core.recognition.decoding import Decoding, decode, graph_scores, lenient
 from lipwise.core.recognition.gaussian_model import SCALE, GaussianModel
 from lipwise.core.recognition.graphs import WordGraph, grammar_graph
 from lipwise.core.recognition.model import Model
 from lipwise.core.recognition.ranking import Ranking, rank
 from lipwise.core.recognition.units import FILLER, Units
-from lipwise.core.units import Bools, Floats
 from lipwise.core.visemes.viseme_map import VisemeMap
-from lipwise.core.vision.features import interpolate
+from lipwise.core.vocabulary.vocabulary import Vocabulary
 
 # Short words fit anywhere, so where the grammar lets their number vary each has a price.
 _WORD_LOG_PROB = -2.0

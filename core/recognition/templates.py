@@ -6,31 +6,29 @@ poor picture lowers every similarity in it. The steady one keeps only what survi
 so it can be held to a limit.
 """
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
+from lipwise.core.aliases import Floats, Ints
 from lipwise.core.hmm.dtw import warped_cost
-from lipwise.core.parallel import IMPORTING
-from lipwise.core.recognition.alignment import Alignment
+from lipwise.core.lips.features import splice
+from lipwise.core.lips.lip_model import ALL_MODES, MODES, tilted
 from lipwise.core.recognition.graphs import Span
-from lipwise.core.recognition.units import N_SILENT, Transcript
-from lipwise.core.units import Floats, Ints
-from lipwise.core.vision.features import splice
-from lipwise.core.vision.lip_model import ALL_MODES, MODES, tilted
+from lipwise.core.recognition.units import Transcript
 
 _OFFSETS = range(-8, 9, 4)
 _GAINS = tilted(ALL_MODES, 0.15)
-_N_STEADY = 40
+N_STEADY = 40
 # The columns of each view in a row of `Templates.directions`.
-STEADY, FINE = slice(_N_STEADY), slice(_N_STEADY, None)
-_STEP = 2  # frames
+STEADY, FINE = slice(N_STEADY), slice(N_STEADY, None)
+STEP = 2  # frames
 _AROUND = 5  # frames either side of the words
 _STALL = 0.15
-_KEPT, _NEAREST = 6, 2  # takes of each word or phrase
+KEPT, _NEAREST = 6, 2  # takes of each word or phrase
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,25 +50,6 @@ class Templates:
     steady: Floats  # from the deltas to the steady view
     templates: tuple[Template, ...] = ()
 
-    @classmethod
-    def fit(cls, alignment: Alignment, copies: Sequence[tuple[int, Floats]]) -> "Templates":
-        """Enough examples for each word and each repeated sentence, the newest first.
-
-        `copies` are the indices of some examples, each with the frames of an altered copy.
-        """
-        empty = cls(_steadiest(alignment, copies))
-        repeats = Counter(example.transcript for example in alignment.examples)
-        counts, kept = Counter[object](), []
-        for index, example in reversed(list(enumerate(alignment.examples))):
-            transcript = example.transcript
-            keys = [*transcript, *[transcript] * (repeats[transcript] > 1)]
-            if min(counts[key] for key in keys) < _KEPT:
-                counts.update(keys)
-                rows, starts = _spoken(empty.directions(example.frames), alignment.spans[index])
-                # Coarse steps lose nothing, and the stored model packs to a third of the size.
-                kept.append(Template(index, transcript, np.round(256 * rows) / 256, starts))
-        return replace(empty, templates=tuple(kept))
-
     def without(self, examples: Sequence[int]) -> "Templates":
         kept = tuple(each for each in self.templates if each.example not in examples)
         return replace(self, templates=kept)
@@ -80,7 +59,7 @@ class Templates:
 
         Each is a unit vector, so steady light and expression drop out, as does the size.
         """
-        deltas = _deltas(frames)
+        deltas = wide_deltas(frames)
         views = deltas @ self.steady, deltas[:, len(_GAINS) : -len(_GAINS)]
         return np.hstack([v / (np.linalg.norm(v, axis=1, keepdims=True) + 1e-6) for v in views])
 
@@ -88,7 +67,7 @@ class Templates:
         self, directions: Floats, transcript: Transcript, spans: Sequence[Span], view: slice
     ) -> Match:
         """A sentence that was recorded whole is matched whole, and any other word by word."""
-        rows, starts = _spoken(directions, spans)
+        rows, starts = spoken_rows(directions, spans)
         if transcript in self._pieces:
             return Match(_nearest(rows, self._pieces[transcript], view))
         parts = zip(transcript, np.split(rows, starts), strict=True)
@@ -114,35 +93,19 @@ class Templates:
             parts = np.split(template.rows, template.starts)
             for word, part in zip(template.transcript, parts, strict=True):
                 inside[word,].append(part)
-        return {key: found[:_KEPT] for key, found in (inside | whole).items()}
+        return {key: found[:KEPT] for key, found in (inside | whole).items()}
 
 
-def _deltas(frames: Floats) -> Floats:
+def wide_deltas(frames: Floats) -> Floats:
     return np.diff(splice(frames[:, MODES] * _GAINS, _OFFSETS), axis=1).reshape(len(frames), -1)
 
 
-def _steadiest(alignment: Alignment, copies: Sequence[tuple[int, Floats]]) -> Floats:
-    """The directions in which speech moves most for each unit of a poor picture's error."""
-    with IMPORTING:
-        from scipy.linalg import eigh
-
-    moved, erred = [], []
-    for index, frames in copies:
-        speech = alignment.states[index] >= N_SILENT
-        moved.append(_deltas(alignment.examples[index].frames)[speech][::_STEP])
-        erred.append(_deltas(frames)[speech][::_STEP] - moved[-1])
-    signal, noise = (rows.T @ rows / len(rows) for rows in map(np.vstack, (moved, erred)))
-    noise += (noise.diagonal().mean() + 1e-6) * np.eye(len(noise))
-    _, vectors = eigh(signal, noise, subset_by_index=(len(noise) - _N_STEADY, len(noise) - 1))
-    return np.asarray(vectors, np.float32)
-
-
-def _spoken(directions: Floats, spans: Sequence[Span]) -> tuple[Floats, Ints]:
+def spoken_rows(directions: Floats, spans: Sequence[Span]) -> tuple[Floats, Ints]:
     """The rows of the words, pauses left out, and where each word but the first starts."""
     bounds = np.array([(span.start, span.end) for span in spans])
     bounds[0, 0], bounds[-1, 1] = max(0, bounds[0, 0] - _AROUND), bounds[-1, 1] + _AROUND
-    rows = np.vstack([directions[start:end] for start, end in bounds])[::_STEP]
-    return rows, -(-np.cumsum(np.diff(bounds[:-1])) // _STEP)
+    rows = np.vstack([directions[start:end] for start, end in bounds])[::STEP]
+    return rows, -(-np.cumsum(np.diff(bounds[:-1])) // STEP)
 
 
 def _nearest(rows: Floats, pieces: Sequence[Floats], view: slice) -> float:

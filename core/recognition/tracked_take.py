@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
+from lipwise.core.aliases import Floats
+from lipwise.core.lips.features import Track
 from lipwise.core.recognition.units import Transcript
-from lipwise.core.units import Floats
-from lipwise.core.vision.features import Track
 
 
 @dataclass(frozen=True, eq=False)

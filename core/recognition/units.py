@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lipwise.core.language.phonemes import PHONEMES
-from lipwise.core.language.vocabulary import Vocabulary
-from lipwise.core.units import Ints
+from lipwise.core.aliases import Ints
 from lipwise.core.visemes.viseme_map import VisemeMap
+from lipwise.core.vocabulary.phonemes import PHONEMES
+from lipwise.core.vocabulary.vocabulary import Vocabulary
 
 # Lips at rest, making ready to speak, settling afterwards, and doing anything else.
 STILL, LEAD_IN, LEAD_OUT, FILLER = range(4)

@@ -6,7 +6,7 @@ Both are pure functions of a few numbers.
 import enum
 from dataclasses import dataclass, replace
 
-from lipwise.core.units import Seconds
+from lipwise.core.aliases import Seconds
 
 
 class Verdict(enum.StrEnum):

@@ -1,1 +1,1 @@
-"""Prompts, the enrolment pipeline and the store on disk."""
+"""What is stored, and the prompts and sittings that fill it."""

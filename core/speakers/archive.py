@@ -13,8 +13,8 @@ from typing import Any, TypeVar
 import numpy as np
 
 from lipwise.core.errors import InputError
-from lipwise.core.language.vocabulary import Vocabulary
 from lipwise.core.recognition.units import Units, Word
+from lipwise.core.vocabulary.vocabulary import Vocabulary
 
 T = TypeVar("T")
 # What zipfile raises for an archive that is cut short, altered or encrypted.

@@ -11,16 +11,10 @@ from lipwise.core.errors import InputError
 from lipwise.core.progress import Progress, Report, ignore
 from lipwise.core.speakers.archive import ZIP_FAULTS, is_plain
 from lipwise.core.speakers.folder import replacing
-from lipwise.core.speakers.recording import MAX_TAKE_BYTES, Recording
-from lipwise.core.speakers.speaker import (
-    MAX_MAPS,
-    MAX_TAKES,
-    PROFILE,
-    Profile,
-    Speaker,
-    parsed_json,
-)
+from lipwise.core.speakers.speaker import MAX_MAPS, PROFILE, Profile, Speaker, parsed_json
 from lipwise.core.speakers.store import Store
+from lipwise.core.speakers.take_file import MAX_TAKE_BYTES, decoded
+from lipwise.core.training.trainer import MAX_TAKES
 from lipwise.core.visemes.viseme_map import VisemeMap
 
 SUFFIX = ".lipwise"
@@ -62,7 +56,7 @@ def import_speaker(
                 if not (member := _MEMBER.fullmatch(file)):
                     raise ValueError(f"it holds {file[:60]!r}")
                 if member[1]:
-                    recording = Recording.from_bytes(member[1], archive.read(file))
+                    recording = decoded(member[1], archive.read(file))
                     if (unpacked := unpacked + recording.take.patches.nbytes) > MAX_IMPORT_BYTES:
                         raise _too_large(path)
                     speaker.add(recording)

@@ -4,16 +4,17 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from lipwise.core.errors import InputError
-from lipwise.core.language.vocabulary import Vocabulary, vocabulary_for
+from lipwise.core.face.tracking import each_video, take_of
 from lipwise.core.progress import Progress, Report
 from lipwise.core.recognition.model import Model
 from lipwise.core.recognition.units import Transcript, transcript_of
-from lipwise.core.speakers.enrolment import check_count, refine, train
-from lipwise.core.speakers.recording import MAX_TAKE_PHONEMES, Recording, new_sitting
-from lipwise.core.speakers.speaker import MAX_TAKES, Profile
+from lipwise.core.speakers.speaker import Profile
 from lipwise.core.speakers.store import Store
+from lipwise.core.speakers.take_file import MAX_TAKE_PHONEMES
 from lipwise.core.tables import ListedVideo, read_video_list
-from lipwise.core.vision.tracking import each_video, take_of
+from lipwise.core.training.recording import Recording, new_sitting
+from lipwise.core.training.trainer import MAX_TAKES, check_count, refine, train
+from lipwise.core.vocabulary.vocabulary import Vocabulary, vocabulary_for
 
 
 def transcripts_of(

@@ -6,10 +6,10 @@ from collections.abc import Collection, Iterable, Sequence
 
 import numpy as np
 
-from lipwise.core.language.patterns import Pattern, Slot, phrase_pattern, words_in
-from lipwise.core.language.phonemes import PHONEMES
-from lipwise.core.language.vocabulary import Vocabulary
-from lipwise.core.units import Floats
+from lipwise.core.aliases import Floats
+from lipwise.core.vocabulary.patterns import Pattern, Slot, phrase_pattern, words_in
+from lipwise.core.vocabulary.phonemes import PHONEMES
+from lipwise.core.vocabulary.vocabulary import Vocabulary
 
 # Under free word order: the most words of text in a prompt, and how many loose words make one.
 _TEXT_WORDS = 7

@@ -2,15 +2,15 @@
 
 from collections.abc import Collection, Sequence
 
-from lipwise.core.language.vocabulary import Vocabulary
+from lipwise.core.aliases import Seconds
+from lipwise.core.face.take import Take
 from lipwise.core.recognition.units import Transcript, spellings, transcript_of
-from lipwise.core.speakers.enrolment import takes_needed
 from lipwise.core.speakers.prompts import balanced_prompts
-from lipwise.core.speakers.recording import Recording, new_sitting
 from lipwise.core.speakers.speaker import Speaker
 from lipwise.core.speakers.take_detector import Outcome, take_time
-from lipwise.core.units import Seconds
-from lipwise.core.vision.take import Take
+from lipwise.core.training.recording import Recording, new_sitting
+from lipwise.core.training.trainer import takes_needed
+from lipwise.core.vocabulary.vocabulary import Vocabulary
 
 PRACTICE = 2
 TUNE_UP = 5

@@ -11,14 +11,16 @@ from pathlib import Path
 from typing import Any
 
 from lipwise.core.errors import InputError
-from lipwise.core.language.vocabulary import Vocabulary
 from lipwise.core.recognition.model import Model
 from lipwise.core.recognition.tracked_take import TrackedTake
 from lipwise.core.speakers.archive import pack, unpack
 from lipwise.core.speakers.folder import DiskFolder, Folder, MemoryFolder
-from lipwise.core.speakers.recording import Recording
+from lipwise.core.speakers.take_file import decoded, encoded
+from lipwise.core.training.recording import Recording
+from lipwise.core.training.trainer import MAX_TAKES
 from lipwise.core.visemes.bear import BEAR_NAMES
 from lipwise.core.visemes.viseme_map import VisemeMap
+from lipwise.core.vocabulary.vocabulary import Vocabulary
 
 FORMAT = 1
 # Raised whenever features or training change, so that older models are rebuilt from their takes.
@@ -26,7 +28,6 @@ MODEL_VERSION = 3
 PROFILE, MODEL, TRACKS = "speaker.json", "model.npz", "tracks.npz"
 DEMO = "demo"
 MAX_NAME = 60
-MAX_TAKES = 3000
 MAX_MAPS = 200
 
 
@@ -104,7 +105,7 @@ class Speaker:
         self.damaged = []
         for take_id in self.take_ids():
             try:
-                yield Recording.from_bytes(take_id, self.folder.read(take_file(take_id)) or b"")
+                yield decoded(take_id, self.folder.read(take_file(take_id)) or b"")
             except ValueError:
                 self.damaged.append(take_id)
 
@@ -114,7 +115,7 @@ class Speaker:
 
     def add(self, recording: Recording) -> None:
         self._check_writable()
-        self.folder.write(take_file(recording.id), recording.to_bytes())
+        self.folder.write(take_file(recording.id), encoded(recording))
 
     def discard(self, take_id: str) -> None:
         self._check_writable()

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from lipwise.core.aliases import Floats, Seconds
+from lipwise.core.face.take import MAX_TAKE, Mouth, Take
+from lipwise.core.lips.measures import measures_of
 from lipwise.core.recognition.units import Transcript
 from lipwise.core.recognition.verdict import GIVE_UP, MAX_GAP
-from lipwise.core.units import Floats, Seconds
-from lipwise.core.vision.measures import measures_of
-from lipwise.core.vision.take import MAX_TAKE, Mouth, Take
 
 NO_FACE = "Your face was out of sight."
 NO_MOVEMENT = "Your lips did not seem to move."

@@ -10,17 +10,17 @@ from typing import Any
 
 import numpy as np
 
+from lipwise.core.aliases import Floats, Ints
 from lipwise.core.errors import InputError
-from lipwise.core.language.phonemes import CONSONANTS
+from lipwise.core.lips.features import Track
 from lipwise.core.parallel import IMPORTING, in_parallel
 from lipwise.core.progress import Progress, Report, ignore
-from lipwise.core.recognition.alignment import align, examples_of
-from lipwise.core.recognition.cross_validation import LABELS, phoneme_middles
+from lipwise.core.recognition.segments import LABELS, phoneme_middles
 from lipwise.core.recognition.tracked_take import TrackedTake
-from lipwise.core.units import Floats, Ints
+from lipwise.core.training.alignment import align, examples_of
 from lipwise.core.visemes.published import vowel_maps
 from lipwise.core.visemes.viseme_map import VisemeMap
-from lipwise.core.vision.features import Track
+from lipwise.core.vocabulary.phonemes import CONSONANTS
 
 UNITS = ("Consonants", "Kricos", "Jiang")
 MACHINES = ("Machine A", "Machine B")

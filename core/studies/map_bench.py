@@ -9,27 +9,21 @@ from dataclasses import astuple, dataclass
 
 import numpy as np
 
+from lipwise.core.aliases import Ints
 from lipwise.core.errors import InputError
 from lipwise.core.hmm.gaussians import moments
-from lipwise.core.language.vocabulary import Vocabulary
 from lipwise.core.parallel import in_parallel
-from lipwise.core.recognition.alignment import Example, align, examples_of
-from lipwise.core.recognition.cross_validation import (
-    LABELS,
-    Fold,
-    folds_of,
-    phoneme_confusions,
-    phoneme_segments,
-    unit_graph,
-)
 from lipwise.core.recognition.graphs import WordGraph, transcript_graph
 from lipwise.core.recognition.recogniser import vocabulary_graph
 from lipwise.core.recognition.scoring import WordErrors, word_errors
+from lipwise.core.recognition.segments import LABELS, phoneme_segments
 from lipwise.core.recognition.tracked_take import TrackedTake
 from lipwise.core.recognition.units import spellings
-from lipwise.core.units import Ints
+from lipwise.core.training.alignment import Example, align, examples_of
+from lipwise.core.training.folds import Fold, folds_of, phoneme_confusions, unit_graph
 from lipwise.core.visemes.bear import bear_maps
 from lipwise.core.visemes.viseme_map import VisemeMap
+from lipwise.core.vocabulary.vocabulary import Vocabulary
 
 _INNER_FOLDS = 5
 _LEAST_TAKES = 4

@@ -8,14 +8,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from lipwise.core.aliases import Floats, Ints
 from lipwise.core.parallel import IMPORTING
 from lipwise.core.progress import Progress, Report, ignore
-from lipwise.core.recognition.cross_validation import FOLDS
 from lipwise.core.recognition.model import Model
 from lipwise.core.speakers.archive import pack, unpack
 from lipwise.core.speakers.speaker import MODEL_VERSION, Speaker
 from lipwise.core.studies.map_bench import BenchFold, bench_folds
-from lipwise.core.units import Floats, Ints
+from lipwise.core.training.folds import FOLDS
 from lipwise.core.visemes.bear import BEAR_NAMES
 from lipwise.core.visemes.published import all_pairings, consonant_maps, vowel_maps
 from lipwise.core.visemes.viseme_map import VisemeMap, phoneme_map

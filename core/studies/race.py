@@ -4,13 +4,13 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from lipwise.core.language.vocabulary import Vocabulary
 from lipwise.core.reading.reader import Reader, samples_of
 from lipwise.core.recognition.recogniser import Recogniser
 from lipwise.core.recognition.tracked_take import TrackedTake
 from lipwise.core.recognition.units import spellings
 from lipwise.core.visemes.homophenes import phrase_groups, word_groups
 from lipwise.core.visemes.viseme_map import VisemeMap
+from lipwise.core.vocabulary.vocabulary import Vocabulary
 
 USUAL_LANES = ("phonemes", "B2-pruned", "B2", "B3", "lee+lee", "woodward+disney")
 CROWD_LANES = ("B2", "B3", "lee+lee", "woodward+disney")

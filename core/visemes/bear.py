@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from lipwise.core.language.phonemes import SILENCE, VOWELS, phoneme_named
-from lipwise.core.units import Ints
+from lipwise.core.aliases import Ints
 from lipwise.core.visemes.cliques import clique_cover
 from lipwise.core.visemes.confusions import Confusions
 from lipwise.core.visemes.viseme_map import VisemeMap
+from lipwise.core.vocabulary.phonemes import SILENCE, VOWELS, phoneme_named
 
 BEAR_NAMES = ("B1", "B2", "B3", "B4", "B2-pruned")
 # With much data nearly every pair is confused once. B2-pruned ignores a pair whose two confusion

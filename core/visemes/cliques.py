@@ -14,8 +14,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from lipwise.core.aliases import Floats, Ints
 from lipwise.core.errors import InputError
-from lipwise.core.units import Floats, Ints
 
 # Far above what any graph of 45 vertices needs.
 _MAX_SUBGRAPHS = 500_000

@@ -6,10 +6,10 @@ from pathlib import Path
 
 import numpy as np
 
+from lipwise.core.aliases import Ints
 from lipwise.core.errors import InputError
-from lipwise.core.language.phonemes import PHONEMES, SILENCE
 from lipwise.core.tables import Record, read_records
-from lipwise.core.units import Ints
+from lipwise.core.vocabulary.phonemes import PHONEMES, SILENCE
 
 MAX_LABELS = 100
 MAX_COUNT = 10**9

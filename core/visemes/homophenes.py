@@ -8,11 +8,11 @@ import numpy as np
 from rapidfuzz.distance import Levenshtein
 from rapidfuzz.process import cdist
 
-from lipwise.core.language.lexicon import Lexicon
-from lipwise.core.language.patterns import expand
-from lipwise.core.language.vocabulary import Vocabulary
 from lipwise.core.visemes.published import pairing
 from lipwise.core.visemes.viseme_map import VisemeMap
+from lipwise.core.vocabulary.lexicon import Lexicon
+from lipwise.core.vocabulary.patterns import expand
+from lipwise.core.vocabulary.vocabulary import Vocabulary
 
 # Patterns share this many sentences between them. A larger one is varied a slot at a time.
 _MAX_SENTENCES = 2000

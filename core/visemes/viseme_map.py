@@ -11,8 +11,8 @@ from pathlib import Path
 from typing import Any
 
 from lipwise.core.errors import InputError
-from lipwise.core.language.phonemes import PHONEMES, SILENCE, parse_phonemes, phoneme_named
 from lipwise.core.tables import read_table, read_text, write_text
+from lipwise.core.vocabulary.phonemes import PHONEMES, SILENCE, parse_phonemes, phoneme_named
 
 GARBAGE = "gar"
 MAX_FILE_CHARACTERS = 100_000

@@ -1,8 +1,8 @@
 import pytest
 from PySide6.QtCore import QCoreApplication, QEvent
 
-from lipwise.app.launch import Launch
-from lipwise.app.window import Window
+from lipwise.app.window.launch import Launch
+from lipwise.app.window.shell import Window
 
 
 @pytest.fixture
@@ -15,7 +15,7 @@ def wait(qtbot):
 @pytest.fixture
 def open_window(qtbot, wait, monkeypatch):
     """The real window, on a machine with no camera."""
-    monkeypatch.setattr("lipwise.app.session.devices", list)
+    monkeypatch.setattr("lipwise.app.window.session.devices", list)
     windows = []
 
     def opened(speaker=None, source=None, open_day=False):

@@ -6,8 +6,8 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from lipwise.core.language import espeak
 from lipwise.core.tables import write_table
+from lipwise.core.vocabulary import espeak
 from tests import grid
 
 

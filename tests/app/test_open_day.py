@@ -6,11 +6,11 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QAbstractButton, QComboBox
 
-from lipwise.app.open_day.attract import INVITATION
-from lipwise.app.open_day.screen import SORRY
-from lipwise.app.open_day.visit import CONSENT
-from lipwise.core.speakers.recording import Recording
-from lipwise.core.vision.take import Mouth
+from lipwise.app.pages.open_day.attract import INVITATION
+from lipwise.app.pages.open_day.screen import SORRY
+from lipwise.app.pages.open_day.visit import CONSENT
+from lipwise.core.face.take import Mouth
+from lipwise.core.training.recording import Recording
 from tests import grid
 from tests.stand_in import Puppeteer, Scripted, Unplugged
 

@@ -4,7 +4,7 @@ from tests.stand_in import Unplugged
 
 def answer(monkeypatch, **replies):
     for name, reply in replies.items():
-        monkeypatch.setattr(f"lipwise.app.speakers_page.{name}", lambda *_, reply=reply: reply)
+        monkeypatch.setattr(f"lipwise.app.pages.speakers.{name}", lambda *_, reply=reply: reply)
 
 
 def test_rename_export_erase_and_import(

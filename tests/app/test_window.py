@@ -11,14 +11,14 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication
 
-from lipwise.app.launch import Launch
-from lipwise.app.log import log_path, start_log
-from lipwise.app.theme import is_dark
-from lipwise.app.window import PAGES
-from lipwise.app.work import Worker
+from lipwise.app.widgets.theme import is_dark
+from lipwise.app.window.launch import Launch
+from lipwise.app.window.log import log_path, start_log
+from lipwise.app.window.shell import PAGES
+from lipwise.app.window.work import Worker
 from lipwise.core.reading.feed import ENDED, Sight
 from lipwise.core.recognition.units import spellings
-from lipwise.core.vision import camera
+from lipwise.core.video import camera
 from tests import grid, puppet
 from tests.stand_in import Scripted, Unplugged
 from tests.stream import Stream
@@ -106,7 +106,7 @@ def judged(sight, **evidence):
 
 @pytest.fixture
 def spoken(monkeypatch):
-    monkeypatch.setattr("lipwise.core.language.espeak.speak", (said := []).append)
+    monkeypatch.setattr("lipwise.core.vocabulary.espeak.speak", (said := []).append)
     return said
 
 
@@ -203,7 +203,7 @@ def test_the_speaker_and_theme_are_remembered(open_window, wait, store, pip):
 def test_the_program_ends_cleanly_in_the_middle_of_training(pip, home):
     """The quick model is stored, so the window starts refining it at once."""
     script = (
-        "from lipwise.app.session import Session; from lipwise.app.cli import main\n"
+        "from lipwise.app.window.session import Session; from lipwise.app.cli import main\n"
         "start = Session.start\n"
         "def watched(self, *given):\n"
         "    self.training_progressed.connect(lambda now: now and print(now.stage, flush=True))\n"

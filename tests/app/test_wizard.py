@@ -1,11 +1,11 @@
 import pytest
 from PySide6.QtCore import Qt
 
-from lipwise.core.language import espeak
 from lipwise.core.reading.feed import Sight
 from lipwise.core.recognition.recogniser import Recogniser
 from lipwise.core.recognition.units import spellings, transcript_of
 from lipwise.core.speakers.speaker import Profile
+from lipwise.core.vocabulary import espeak
 from tests import grid, puppet
 from tests.stand_in import Puppeteer, Scripted, Sitter, Unplugged
 
@@ -32,7 +32,7 @@ def test_from_the_first_page_to_live_reading(
     # The stand-in can say only the sentences that were filmed.
     filmed = [transcript_of(row.text.split(), grid.VOCABULARY) for row in rows]
     monkeypatch.setattr(
-        "lipwise.app.wizard.wizard.prompts_for", lambda speaker, count, focus: filmed[:count]
+        "lipwise.app.pages.wizard.wizard.prompts_for", lambda speaker, count, focus: filmed[:count]
     )
     window, sitter = open_window(source=Unplugged()), Sitter(rows)
     session = window.session
@@ -119,7 +119,7 @@ def test_a_cancelled_enrolment_resumes_where_it_stopped(
 
 def test_an_existing_speaker_is_erased_only_when_asked(qtbot, open_window, pip, monkeypatch):
     window, answers = open_window("demo", Unplugged()), [False, True]
-    monkeypatch.setattr("lipwise.app.wizard.welcome.confirmed", lambda *_: answers.pop(0))
+    monkeypatch.setattr("lipwise.app.pages.wizard.welcome.confirmed", lambda *_: answers.pop(0))
     window.show_page("Enrol")
     wizard = window.wizard
     wizard.welcome.name.setText("pip")

@@ -4,7 +4,7 @@ import importlib
 import sys
 
 import lipwise.core  # noqa: F401  It sets BLAS up, and so must come before NumPy.
-from lipwise.app.terminal import hide_native_logs
+from lipwise.app.cli.terminal import hide_native_logs
 from tests import grid
 
 PARTS = ("people", "accuracy", "enrolling", "rejection", "studies", "speed", "window", "endurance")

@@ -9,14 +9,14 @@ from pathlib import Path
 
 import numpy as np
 
+from lipwise.core.face.take import Take
+from lipwise.core.face.tracker import Tracker
+from lipwise.core.face.tracking import track_frames
 from lipwise.core.parallel import in_parallel
 from lipwise.core.recognition.model import Model
 from lipwise.core.speakers.archive import pack, unpack
-from lipwise.core.speakers.enrolment import refine, train
-from lipwise.core.vision.take import Take
-from lipwise.core.vision.tracker import Tracker
-from lipwise.core.vision.tracking import track_frames
-from lipwise.core.vision.video import VideoFile
+from lipwise.core.training.trainer import refine, train
+from lipwise.core.video.file import VideoFile
 from tests import grid
 from tests.conditions import CONDITIONS
 

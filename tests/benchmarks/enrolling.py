@@ -4,11 +4,11 @@ from collections import defaultdict
 
 import numpy as np
 
-from lipwise.core.language.lexicon import common_words
-from lipwise.core.language.vocabulary import vocabulary_from_lines
 from lipwise.core.recognition.recogniser import Recogniser
 from lipwise.core.recognition.scoring import WordErrors
-from lipwise.core.speakers.enrolment import refine, train
+from lipwise.core.training.trainer import refine, train
+from lipwise.core.vocabulary.lexicon import common_words
+from lipwise.core.vocabulary.vocabulary import vocabulary_from_lines
 from tests import grid, splices
 from tests.benchmarks import cache
 

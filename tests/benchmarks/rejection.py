@@ -5,10 +5,10 @@ from dataclasses import replace
 import numpy as np
 from sklearn.metrics import roc_auc_score
 
-from lipwise.core.language.vocabulary import load_vocabulary, vocabulary_from_lines
 from lipwise.core.recognition.recogniser import Recogniser
 from lipwise.core.recognition.scoring import align, word_errors
-from lipwise.core.vision.video import Frame, VideoFile
+from lipwise.core.video.file import Frame, VideoFile
+from lipwise.core.vocabulary.vocabulary import load_vocabulary, vocabulary_from_lines
 from tests import conditions, grid, splices
 from tests.benchmarks import cache
 

@@ -6,15 +6,15 @@ import time
 import numpy as np
 from hmmlearn.hmm import GaussianHMM
 
+from lipwise.core.face.tracker import Tracker
+from lipwise.core.face.tracking import track_frames
 from lipwise.core.hmm.viterbi import best_path
 from lipwise.core.reading.reader import Reader
-from lipwise.core.recognition.alignment import align, examples_of
 from lipwise.core.recognition.gaussian_model import SCALE
 from lipwise.core.recognition.recogniser import Recogniser
-from lipwise.core.speakers.enrolment import refine, train
-from lipwise.core.vision.tracker import Tracker
-from lipwise.core.vision.tracking import track_frames
-from lipwise.core.vision.video import VideoFile
+from lipwise.core.training.alignment import align, examples_of
+from lipwise.core.training.trainer import refine, train
+from lipwise.core.video.file import VideoFile
 from tests import grid, splices
 from tests.benchmarks import cache, enrolling, kaldi
 

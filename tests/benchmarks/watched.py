@@ -8,8 +8,8 @@ import sys
 import time
 from pathlib import Path
 
-from lipwise.app import window as windows
 from lipwise.app.cli import main
+from lipwise.app.window import shell as windows
 
 SECONDS, INTERVALS, PAGE = float(sys.argv[1]), int(sys.argv[2]), sys.argv[3]
 _SETTLING_MS = 6000

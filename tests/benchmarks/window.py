@@ -9,7 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
-from lipwise.core.vision.video import VideoFile
+from lipwise.core.video.file import VideoFile
 from tests import conditions, grid
 from tests.benchmarks import cache
 from tests.benchmarks.speed import timed

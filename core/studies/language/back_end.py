@@ -8,10 +8,10 @@ from typing import Any
 
 import numpy as np
 
-from lipwise.core.language.bigram import estimate_bigram
+from lipwise.core.aliases import Floats, Ints, Seconds
 from lipwise.core.parallel import IMPORTING
 from lipwise.core.studies.language.visemes import viseme_table
-from lipwise.core.units import Floats, Ints, Seconds
+from lipwise.core.vocabulary.bigram import estimate_bigram
 
 DURATIONS = (1, 3, 7, 30, 60)
 _MOST_SEGMENTS = 1500  # of each duration and language; an SVM's time grows with their square

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from lipwise.core.aliases import Floats, Ints
+from lipwise.core.lips.features import Track, delta
+from lipwise.core.lips.lip_model import leading
 from lipwise.core.parallel import IMPORTING
-from lipwise.core.units import Floats, Ints
-from lipwise.core.vision.features import Track, delta
-from lipwise.core.vision.lip_model import leading
 
 RATE = 100
 _COLUMNS = leading(4, 6, 10)

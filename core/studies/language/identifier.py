@@ -6,6 +6,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from lipwise.core.aliases import Floats, Ints
+from lipwise.core.face.take import Take
+from lipwise.core.lips.features import Track
+from lipwise.core.lips.lip_model import LipModel
 from lipwise.core.parallel import in_parallel
 from lipwise.core.progress import Progress, Report, ignore
 from lipwise.core.recognition.scoring import WordErrors, word_errors
@@ -17,10 +21,6 @@ from lipwise.core.studies.language.trisemes import (
     centres_of,
     flat_start,
 )
-from lipwise.core.units import Floats, Ints
-from lipwise.core.vision.features import Track
-from lipwise.core.vision.lip_model import LipModel
-from lipwise.core.vision.take import Take
 
 VERSION = 1
 LEAST_PASSAGES = 6

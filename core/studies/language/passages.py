@@ -5,13 +5,13 @@ from collections.abc import Callable
 from pathlib import Path
 
 from lipwise.core.errors import InputError
+from lipwise.core.face.tracking import each_video, take_of
 from lipwise.core.progress import Report
 from lipwise.core.studies.language.features import RATE
 from lipwise.core.studies.language.identifier import LEAST_PASSAGES, Passage
 from lipwise.core.studies.language.trisemes import STATES, Visemes
 from lipwise.core.studies.language.visemes import visemes_of_phonemes, visemes_of_texts
 from lipwise.core.tables import Row, read_table, video_of
-from lipwise.core.vision.tracking import each_video, take_of
 
 MAX_PASSAGES = 5000
 

@@ -6,13 +6,13 @@ from dataclasses import dataclass
 import numpy as np
 from rapidfuzz.distance import Levenshtein
 
+from lipwise.core.aliases import Floats, Ints
 from lipwise.core.errors import InputError
-from lipwise.core.language.phonemes import IPA
 from lipwise.core.progress import Progress, Report, ignore
 from lipwise.core.studies.language.back_end import DURATIONS, BackEnd, Stream, bigram_tables
 from lipwise.core.studies.language.visemes import viseme_table, visemes_of_sounds
-from lipwise.core.units import Floats, Ints
 from lipwise.core.visemes.confusions import Confusions
+from lipwise.core.vocabulary.phonemes import IPA
 
 ACCURACIES = (1.0, 0.8, 0.6, 0.5, 0.4, 0.3)
 # The paper's speakers read about 900 words in 7 minutes, and a word has some 4.7 phonemes.

@@ -8,16 +8,16 @@ from functools import cached_property
 
 import numpy as np
 
+from lipwise.core.aliases import Floats, Ints
 from lipwise.core.hmm.gaussians import Gaussians, moments, pool
 from lipwise.core.hmm.graph import GraphBuilder, StateGraph
 from lipwise.core.hmm.mixtures import Mixtures
 from lipwise.core.hmm.training import reestimate
 from lipwise.core.hmm.tree import tie_contexts
 from lipwise.core.hmm.viterbi import Viterbi, best_path
-from lipwise.core.language.bigram import estimate_bigram
 from lipwise.core.recognition.graphs import chain
 from lipwise.core.studies.language.visemes import viseme_table
-from lipwise.core.units import Floats, Ints
+from lipwise.core.vocabulary.bigram import estimate_bigram
 
 STATES = 3
 SILENT = len(viseme_table())

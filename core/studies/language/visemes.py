@@ -8,8 +8,8 @@ from functools import cache
 from importlib.resources import files
 
 from lipwise.core.errors import InputError
-from lipwise.core.language import espeak
-from lipwise.core.language.phonemes import IPA
+from lipwise.core.vocabulary import espeak
+from lipwise.core.vocabulary.phonemes import IPA
 
 _VOICES = {"en": espeak.VOICE, "english": espeak.VOICE, "french": "fr"}
 

@@ -8,8 +8,8 @@ from lipwise.core.reading import feed as feeds
 from lipwise.core.reading.checkup import check_source
 from lipwise.core.reading.feed import Feed
 from lipwise.core.reading.reader import Reader
-from lipwise.core.vision import camera
-from lipwise.core.vision.video import Frame
+from lipwise.core.video import camera
+from lipwise.core.video.file import Frame
 from tests import grid
 from tests.stream import Stream
 

@@ -5,14 +5,14 @@ from collections import Counter
 import numpy as np
 import pytest
 
-from lipwise.core.language.vocabulary import load_vocabulary, vocabulary_from_lines
+from lipwise.core.face.take import Take
+from lipwise.core.face.tracker import Tracker
+from lipwise.core.face.tracking import track_frames
 from lipwise.core.recognition.recogniser import Recogniser
 from lipwise.core.recognition.verdict import Verdict
-from lipwise.core.speakers.enrolment import refine, train
-from lipwise.core.vision.take import Take
-from lipwise.core.vision.tracker import Tracker
-from lipwise.core.vision.tracking import track_frames
-from lipwise.core.vision.video import VideoFile
+from lipwise.core.training.trainer import refine, train
+from lipwise.core.video.file import VideoFile
+from lipwise.core.vocabulary.vocabulary import load_vocabulary, vocabulary_from_lines
 from tests import conditions, grid
 
 

@@ -8,11 +8,11 @@ import numpy as np
 import pytest
 
 from lipwise.core.hmm.viterbi import Viterbi
+from lipwise.core.lips.features import Track
 from lipwise.core.reading.reader import Reader, samples_of
 from lipwise.core.recognition.scoring import WordErrors, word_errors
 from lipwise.core.recognition.units import spellings
 from lipwise.core.visemes.published import pairing
-from lipwise.core.vision.features import Track
 from tests import grid, splices
 
 

@@ -3,7 +3,6 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from lipwise.core.recognition.estimate import likely_range
 from lipwise.core.recognition.scoring import WordErrors
 from lipwise.core.recognition.verdict import (
     GIVE_UP,
@@ -13,6 +12,7 @@ from lipwise.core.recognition.verdict import (
     has_ended,
     verdict_of,
 )
+from lipwise.core.training.estimate import likely_range
 
 PHRASE = Evidence(0.9, (0.95, 0.95), is_phrase=True)
 SENTENCE = Evidence(0.9, (0.95,) * 6)

@@ -2,8 +2,8 @@ from collections import Counter
 
 import pytest
 
-from lipwise.core.language.vocabulary import BUNDLED, load_vocabulary, vocabulary_from_lines
 from lipwise.core.speakers.prompts import balanced_prompts
+from lipwise.core.vocabulary.vocabulary import BUNDLED, load_vocabulary, vocabulary_from_lines
 
 
 @pytest.mark.parametrize(("name", "count"), list(zip(BUNDLED, [25, 26, 3, 20, 10], strict=True)))

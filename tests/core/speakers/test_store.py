@@ -20,12 +20,12 @@ from lipwise.core.recognition.recogniser import Recogniser
 from lipwise.core.recognition.units import spellings
 from lipwise.core.speakers import exchange
 from lipwise.core.speakers.archive import read_arrays, write_arrays
-from lipwise.core.speakers.enrolment import is_current, model_of, retrain
 from lipwise.core.speakers.exchange import export_speaker, import_speaker
-from lipwise.core.speakers.recording import Recording
 from lipwise.core.speakers.speaker import Profile
 from lipwise.core.speakers.store import Store
 from lipwise.core.speakers.summary import summaries
+from lipwise.core.speakers.take_file import decoded, encoded
+from lipwise.core.speakers.updating import is_current, model_of, retrain
 from lipwise.core.visemes.viseme_map import VisemeMap
 from tests import grid, puppet
 
@@ -258,7 +258,7 @@ def test_an_import_over_the_limit_is_refused(store, exported, monkeypatch):
 @settings(max_examples=60, derandomize=True, deadline=None, suppress_health_check=list(HealthCheck))
 @given(st.data())
 def test_a_mangled_take_is_sound_or_refused(puppet_trained, data):
-    arrays = read_arrays(puppet_trained.recordings[0].to_bytes(), limit=10**7)
+    arrays = read_arrays(encoded(puppet_trained.recordings[0]), limit=10**7)
     key = data.draw(st.sampled_from(sorted(arrays)))
     mangled = [
         arrays[key][1:],
@@ -272,7 +272,7 @@ def test_a_mangled_take_is_sound_or_refused(puppet_trained, data):
         st.sampled_from([*mangled, np.frombuffer(data.draw(st.binary(max_size=30)), np.uint8)])
     )
     try:
-        recording = Recording.from_bytes("id", write_arrays(arrays))
+        recording = decoded("id", write_arrays(arrays))
     except ValueError:
         return
     assert np.isfinite(puppet_trained.model.lips.project(recording.take).frames()).all()

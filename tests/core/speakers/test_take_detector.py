@@ -4,12 +4,12 @@ import numpy as np
 import pytest
 
 from lipwise.core.errors import InputError
-from lipwise.core.language.vocabulary import bundled_vocabularies, load_vocabulary
 from lipwise.core.recognition.units import transcript_of
 from lipwise.core.speakers import take_detector as refusals
 from lipwise.core.speakers.sitting import Sitting, lengths_for, prompts_for
 from lipwise.core.speakers.speaker import Profile, Speaker
 from lipwise.core.speakers.take_detector import Outcome, TakeDetector
+from lipwise.core.vocabulary.vocabulary import bundled_vocabularies, load_vocabulary
 from tests import grid, puppet, splices
 
 PROMPT = transcript_of(["big", "mouse"], puppet.VOCABULARY)

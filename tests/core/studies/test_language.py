@@ -4,7 +4,6 @@ import numpy as np
 import pytest
 
 from lipwise.core.errors import InputError
-from lipwise.core.language import espeak
 from lipwise.core.speakers.archive import unpack
 from lipwise.core.studies.language.back_end import Stream, bigram_tables, scores_of
 from lipwise.core.studies.language.features import mutual_information, z_scored
@@ -15,6 +14,7 @@ from lipwise.core.studies.language.visemes import (
     visemes_of_phonemes,
     visemes_of_texts,
 )
+from lipwise.core.vocabulary import espeak
 from tests import grid, puppet, splices
 
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from lipwise.core.errors import InputError
-from lipwise.core.language.vocabulary import load_vocabulary
+from lipwise.core.lips.features import Track
 from lipwise.core.recognition.units import spellings
 from lipwise.core.studies.game import deal
 from lipwise.core.studies.map_bench import bench_folds, cross_validated
@@ -20,7 +20,7 @@ from lipwise.core.studies.race import telling_sentences
 from lipwise.core.visemes.homophenes import phrase_groups
 from lipwise.core.visemes.published import pairing
 from lipwise.core.visemes.viseme_map import VisemeMap, phoneme_map
-from lipwise.core.vision.features import Track
+from lipwise.core.vocabulary.vocabulary import load_vocabulary
 from tests import grid
 
 

@@ -3,10 +3,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from lipwise.core.errors import InputError
-from lipwise.core.language.phonemes import CONSONANTS, PHONEMES, VOWELS
 from lipwise.core.visemes.catalogue import find_map
 from lipwise.core.visemes.published import all_pairings, consonant_maps, pairing, vowel_maps
 from lipwise.core.visemes.viseme_map import GARBAGE, VisemeMap, read_map, write_map
+from lipwise.core.vocabulary.phonemes import CONSONANTS, PHONEMES, VOWELS
 
 MINE = VisemeMap.from_classes("mine", [["w"], ["p", "b", "m"], ["iy", "ih"]])
 SAVED = {

@@ -1,0 +1,66 @@
+"""`maps` and `cluster`."""
+
+import json
+from pathlib import Path
+
+import click
+
+from lipwise.app.cli.options import json_option, opened
+from lipwise.app.cli.terminal import printable
+
+
+@click.command()
+@click.argument("name", metavar="[MAP]", required=False)
+@click.option("--speaker", metavar="NAME", help="Include this speaker's own maps.")
+@json_option
+def maps(name: str | None, speaker: str | None, as_json: bool) -> None:
+    """List the phoneme-to-viseme maps, or show one."""
+    from lipwise.core.visemes.catalogue import find_map
+    from lipwise.core.visemes.published import all_pairings, consonant_maps, vowel_maps
+    from lipwise.core.visemes.viseme_map import phoneme_map
+
+    own = {}
+    if speaker:
+        who, model = opened(speaker)
+        own = model.maps | who.own_maps()
+    if name:
+        found = find_map(name, own)
+        lines = [f"{found.name}: compression factor {found.compression_factor:.2f}"]
+        lines += [f"{label}  {' '.join(members)}" for label, members in found.visemes.items()]
+        click.echo(json.dumps(found.to_json()) if as_json else "\n".join(map(printable, lines)))
+    elif as_json:
+        everything = (*own.values(), phoneme_map(), *all_pairings())
+        click.echo(json.dumps([each.to_json() for each in everything]))
+    else:
+        for title, published in (("Consonants", consonant_maps()), ("Vowels", vowel_maps())):
+            click.echo(f"{title}:")
+            for each in published.values():
+                size = f"{len(each.classes):>2} visemes"
+                click.echo(f"  {each.name:<11}{each.year or '':<6}{size}  {each.origin}")
+        click.echo(
+            "Pair them as CONSONANTS+VOWELS, such as lee+lee. The map phonemes merges nothing."
+        )
+        if not own:
+            click.echo("B1 to B4 and B2-pruned are each speaker's own: give --speaker.")
+        for mine in own.values():
+            click.echo(printable(f"  {mine.name:<17}{len(mine.visemes):>2} visemes"))
+
+
+@click.command()
+@click.argument("matrix", metavar="MATRIX.csv", type=Path)
+@json_option
+def cluster(matrix: Path, as_json: bool) -> None:
+    """Make the Bear maps B1 to B4 from a confusion matrix."""
+    from lipwise.core.visemes.bear import bear_maps, garbage
+    from lipwise.core.visemes.confusions import read_confusions
+
+    confusions = read_confusions(matrix)
+    classes = {name: list(each.visemes.values()) for name, each in bear_maps(confusions).items()}
+    if as_json:
+        click.echo(json.dumps({**classes, "garbage": garbage(confusions)}))
+        return
+    for name, members in (classes | {"garbage": [garbage(confusions)]}).items():
+        click.echo(printable(f"{name:<10} " + " ".join(f"{{{' '.join(m)}}}" for m in members)))
+
+
+COMMANDS = (maps, cluster)

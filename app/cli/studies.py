@@ -1,0 +1,64 @@
+"""`compare` and `consonants`."""
+
+from pathlib import Path
+
+import click
+
+from lipwise.app.cli.options import folder_option, opened, speaker_option
+from lipwise.app.cli.terminal import printable, progress_bar
+
+
+@click.command()
+@click.option(
+    "--speaker", "names", required=True, multiple=True, metavar="NAME", help="One or more."
+)
+@folder_option
+def compare(names: tuple[str, ...], out: Path) -> None:
+    """Repeat Bear & Harvey's comparison of maps."""
+    from lipwise.app.figures.map_study import METHOD, charts, headline
+    from lipwise.app.figures.report import Part, Table, make_folder, write_report
+    from lipwise.core.studies.map_study import combined, kept_study, run_study, table
+    from lipwise.core.tables import write_table
+
+    speakers = {speaker.name: (speaker, model) for speaker, model in map(opened, names)}
+    make_folder(out)
+    with progress_bar() as report:
+        studies = [kept_study(*each) or run_study(*each, report) for each in speakers.values()]
+    study = combined(studies)
+    write_table(out / "results.csv", *table(study))
+    if len(studies) > 1:
+        rows = [[each.speaker, *row] for each in studies for row in table(each)[1]]
+        write_table(out / "by-speaker.csv", ["speaker", *table(study)[0]], rows)
+    parts: list[Part] = [
+        headline(study),
+        METHOD,
+        *charts(studies),
+        Table("Every map", *table(study)),
+    ]
+    path = write_report(out, f"Viseme maps compared: {study.speaker}", parts)
+    click.echo(f"{printable(headline(study))}\nReport: {printable(path)}")
+
+
+@click.command()
+@speaker_option
+@folder_option
+def consonants(speaker: str, out: Path) -> None:
+    """Find which consonants look alike, from nine physical measures."""
+    from lipwise.app.figures.consonants import METHOD, charts, findings, tables
+    from lipwise.app.figures.report import Part, make_folder, write_report
+    from lipwise.core.studies.consonants import study_consonants
+    from lipwise.core.tables import write_table
+    from lipwise.core.visemes.viseme_map import write_map
+
+    who, model = opened(speaker)
+    make_folder(out)
+    with progress_bar() as report:
+        study = study_consonants(who.name, who.tracked_takes(model), report)
+    write_table(out / "results.csv", *study.table())
+    write_map(study.as_map(), out / "clusters.json")
+    parts: list[Part] = [*findings(study), METHOD, *charts(study), *tables(study)]
+    path = write_report(out, f"Consonant confusions: {who.name}", parts)
+    click.echo("\n".join(map(printable, [*findings(study), f"Report: {path}"])))
+
+
+COMMANDS = (compare, consonants)

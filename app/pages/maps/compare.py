@@ -1,0 +1,148 @@
+"""The Compare tab: two maps, joined by a ribbon for each phoneme."""
+
+from functools import partial
+from itertools import pairwise
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPainterPath, QPen
+
+from lipwise.app.figures.palette import viseme_colour
+from lipwise.app.pages.maps.tab import Tab
+from lipwise.app.widgets.controls import card, column, label, picker, refill, row
+from lipwise.app.widgets.map_picker import refill_maps
+from lipwise.app.widgets.painting import Painted, draw_picture, fill, ink_on, write
+from lipwise.app.widgets.theme import colours
+from lipwise.app.widgets.viseme_board import Tile, tiles_of
+from lipwise.app.window.session import Session
+from lipwise.core.errors import InputError
+from lipwise.core.recognition.model import Model
+from lipwise.core.speakers.speaker import DEMO, Speaker
+from lipwise.core.visemes.catalogue import find_map
+from lipwise.core.visemes.viseme_map import GARBAGE
+from lipwise.core.vocabulary.phonemes import PHONEMES
+
+_UNTANGLING_PASSES = 4
+
+
+def _following(tiles: list[Tile], other: list[Tile]) -> list[Tile]:
+    """Tiles, and the phonemes in each, in the order that crosses fewest ribbons to `other`."""
+    place = {phoneme: i for i, phoneme in enumerate(p for tile in other for p in tile.phonemes)}
+    ordered = (
+        Tile(t.label, tuple(sorted(t.phonemes, key=place.__getitem__)), t.mouth) for t in tiles
+    )
+    return sorted(ordered, key=lambda tile: float(np.mean([place[p] for p in tile.phonemes])))
+
+
+class Ribbons(Painted):
+    def __init__(self) -> None:
+        super().__init__(least_height=240)
+        self.rows: tuple[list[Tile], list[Tile]] = ([], [])
+        self._pointed: tuple[str, ...] = ()
+        self.setMouseTracking(True)
+
+    def show_rows(self, top: list[Tile], bottom: list[Tile]) -> None:
+        for _ in range(_UNTANGLING_PASSES):
+            top = _following(top, bottom)
+            bottom = _following(bottom, top)
+        self.rows = top, bottom
+        self.update()
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        tiles = self.rows[event.position().y() > self.height() / 2]
+        boxes = zip(tiles, self._boxes(tiles, 0, self.height()), strict=True)
+        self._pointed = next((t.phonemes for t, box in boxes if box.contains(event.position())), ())
+        self.update()
+
+    def leaveEvent(self, event: object) -> None:
+        self._pointed = ()
+        self.update()
+
+    def _boxes(self, tiles: list[Tile], top: float, height: float) -> list[QRectF]:
+        edges = np.cumsum([0, *(len(tile.phonemes) + 1.0 for tile in tiles)])
+        edges *= self.width() / max(edges[-1], 1)
+        return [QRectF(a + 2, top, b - a - 4, height) for a, b in pairwise(edges)]
+
+    def paint(self, painter: QPainter, area: QRectF) -> None:
+        band, ends = area.height() / 15, []
+        for lower, tiles in enumerate(self.rows):
+            places = {}
+            top = area.bottom() - 4 * band if lower else 0
+            for tile, box in zip(tiles, self._boxes(tiles, top, 4 * band), strict=True):
+                colour, width = viseme_colour(tile.label), min(box.width(), 3.8 * band)
+                names = QRectF(box.left(), top if lower else box.bottom() - band, box.width(), band)
+                height = min(width, 2.85 * band)
+                picture = QRectF(
+                    box.center().x() - width / 2,
+                    names.bottom() + 3 if lower else names.top() - height - 3,
+                    width,
+                    height,
+                )
+                if tile.label == GARBAGE:
+                    write(painter, picture, "Left over", colours().quiet, 0.45 * band)
+                elif tile.mouth:
+                    draw_picture(painter, picture, tile.mouth, 6)
+                fill(painter, names, colour, 5)
+                step = box.width() / len(tile.phonemes)
+                for index, phoneme in enumerate(tile.phonemes):
+                    chip = QRectF(box.left() + index * step, names.top(), step, band)
+                    write(painter, chip, phoneme, ink_on(colour), 0.52 * band, bold=True)
+                    places[phoneme] = (
+                        QPointF(chip.center().x(), names.top() if lower else names.bottom()),
+                        colour,
+                    )
+            ends.append(places)
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+        for phoneme, (start, colour) in ends[0].items():
+            end, middle, ink = ends[1][phoneme][0], area.center().y(), QColor(colour)
+            ink.setAlphaF(0.95 if phoneme in self._pointed else 0.15 if self._pointed else 0.62)
+            ribbon = QPainterPath(start)
+            ribbon.cubicTo(QPointF(start.x(), middle), QPointF(end.x(), middle), end)
+            painter.setPen(QPen(ink, area.width() / 110, c=Qt.PenCapStyle.FlatCap))
+            painter.drawPath(ribbon)
+
+
+class CompareTab(Tab):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.ribbons = Ribbons()
+        self._sides: list[tuple[Speaker, Model]] = []
+        self.speakers = [picker("Speaker", partial(self._on_speaker, side)) for side in range(2)]
+        self.maps = [picker("Map", self._draw, 18) for _ in range(2)]
+        hints = (
+            "Each ribbon is a sound. Sounds on one tile are one lip shape (viseme) to that map.",
+            "",
+        )
+        top, bottom = (
+            row(speaker, chosen, (label(hint, "quiet"), 1))
+            for speaker, chosen, hint in zip(self.speakers, self.maps, hints, strict=True)
+        )
+        self.setLayout(column(top, (card((self.ribbons, 1)), 1), bottom))
+
+    def refresh(self, model: Model) -> None:
+        current = self.session.speaker
+        self._sides = [(current, model)] * 2
+        names = dict.fromkeys([current.name, *self.session.store.names(), DEMO])
+        for speaker, chosen, usual in zip(self.speakers, self.maps, ("B2", "lee+lee"), strict=True):
+            refill(speaker, ((name, name) for name in names), current.name)
+            refill_maps(chosen, self.session.maps(), chosen.currentData() or usual)
+        self._draw()
+
+    def _on_speaker(self, side: int) -> None:
+        name, current = self.speakers[side].currentData(), self.session.speaker
+        speaker = current if name == current.name else self.session.store.open(name)
+        if (model := speaker.stored_model()) is None:
+            self.speakers[side].setCurrentText(self._sides[side][0].name)
+            raise InputError(f"{name} has no model yet. Choose them as the speaker, to train one.")
+        self._sides[side] = speaker, model
+        refill_maps(self.maps[side], model.maps | speaker.own_maps(), self.maps[side].currentData())
+        self._draw()
+
+    def _draw(self) -> None:
+        recorded = {p for _, model in self._sides for p in model.gaussians.recorded_phonemes()}
+        shown = tuple(phoneme for phoneme in PHONEMES if phoneme in recorded)
+        top, bottom = (
+            tiles_of(find_map(chosen.currentData(), model.maps | speaker.own_maps()), model, shown)
+            for chosen, (speaker, model) in zip(self.maps, self._sides, strict=True)
+        )
+        self.ribbons.show_rows(top, bottom)

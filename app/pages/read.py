@@ -1,0 +1,270 @@
+"""The Read page."""
+
+from functools import partial
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QApplication, QCheckBox, QStackedWidget, QWidget
+
+from lipwise.app.widgets.camera_view import CameraView
+from lipwise.app.widgets.choices import Choices
+from lipwise.app.widgets.controls import (
+    button,
+    card,
+    column,
+    file_to_save,
+    holder,
+    label,
+    picker,
+    retitle,
+    row,
+    shortcut,
+    text_box,
+)
+from lipwise.app.widgets.map_picker import refill_maps
+from lipwise.app.widgets.mouth_view import MouthView
+from lipwise.app.widgets.sayable import sayable
+from lipwise.app.widgets.traces import Traces
+from lipwise.app.widgets.words import Toned, Words, marked, toned
+from lipwise.app.window.session import Session
+from lipwise.core.aliases import Seconds
+from lipwise.core.errors import InputError
+from lipwise.core.face.patch import patch_to_bgr
+from lipwise.core.face.take import Take
+from lipwise.core.reading.feed import Sight
+from lipwise.core.reading.utterance import Utterance
+from lipwise.core.recognition.units import transcript_of
+from lipwise.core.recognition.verdict import CHOICES, Verdict
+from lipwise.core.tables import write_text
+from lipwise.core.training.recording import NO_SITTING, Recording
+from lipwise.core.vocabulary import espeak
+
+_REJECTIONS_BEFORE_HINT = 3
+_MAX_LINES = 10_000
+# People smile or swallow once they have spoken, and that must not wipe what they said.
+_AFTERWARDS: Seconds = 2.0
+
+
+class ReadPage(QWidget):
+    enrolment_wanted = Signal()
+    rejections_mounted = Signal()
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self._last: tuple[Utterance, Take] | None = None
+        self._offered: tuple[str, ...] = ()
+        self._settled: list[Toned] = []  # the caption, while no sentence is under way
+        self._rejections = 0
+        self._truth: tuple[str, ...] | None = None
+        self.camera, self.caption = CameraView(session.live), Words()
+        self._mouth, self._mouth_title = MouthView(), label("What the model sees", "heading")
+        self._traces = Traces(session.live)
+        self._sayable, self.transcript = (
+            text_box(name) for name in ("What can be said", "Transcript")
+        )
+        self.transcript.setMaximumBlockCount(_MAX_LINES)
+        self.note = label(wrap=False)
+        self.corrections = [button("", partial(self._choose, i)) for i in range(CHOICES)]
+        self.choices, self.learn = Choices(self._choose), button("", self._keep)
+        self._result = QStackedWidget()
+        self._result.addWidget(self.caption)
+        self._result.addWidget(self.choices)
+        self.map_picker = picker("Viseme map", self._on_map, 14)
+        self.speak = QCheckBox("Speak aloud")
+        self.speak.setEnabled(espeak.is_installed())
+        self.speak.setToolTip("Say each result aloud. This needs eSpeak NG.")
+        self._offer_text = label(role="lead")
+        self._offer_text.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        choices = row(
+            None,
+            button("Teach it my lips", self.enrolment_wanted.emit, "main"),
+            button("Watch the replay", session.replay),
+            None,
+        )
+        below = holder(row(None, self.note, *self.corrections, self.learn, None, spacing=6))
+        below.setFixedHeight(38)
+        self._bottom = QStackedWidget()
+        self._bottom.addWidget(card((self._result, 1), below, margin=8, spacing=0))
+        self._bottom.addWidget(card((self._offer_text, 1), choices))
+
+        mouth = card(
+            self._mouth_title,
+            (self._mouth, 1),
+            row(label("Map", "quiet", wrap=False), (self.map_picker, 1)),
+        )
+        saved = row(
+            label("Transcript", "heading"),
+            None,
+            button("Copy", self._copy),
+            button("Save…", self._save),
+            spacing=6,
+        )
+        lower = row((mouth, 1), (card(saved, (self.transcript, 1), self.speak), 1))
+        right = column(
+            (card(label("What can be said", "heading"), (self._sayable, 1)), 2), (lower, 3)
+        )
+        left = column((self.camera, 8), (self._traces, 3))
+        self.setLayout(column((row((left, 1), (right, 1)), 10), (self._bottom, 3)))
+        for index in range(CHOICES):
+            shortcut(self, f"Alt+{index + 1}", partial(self._choose, index))
+        self._offer(None)
+        session.live.sighted.connect(self._on_sight)
+        session.model_changed.connect(self._on_model)
+        session.source_changed.connect(self._on_model)
+        session.source_changed.connect(self._traces.clear)
+        session.maps_changed.connect(self._on_maps)
+
+    def _on_model(self) -> None:
+        session, model = self._session, self._session.model
+        self._bottom.setCurrentIndex(0 if session.is_reading or session.is_training else 1)
+        stranger = "Everyone's lips move differently, so Lipwise must learn yours first."
+        unfinished = (
+            f"{session.speaker.name} has no model yet. Record some more, and it will be made."
+        )
+        self._offer_text.setText(stranger if session.speaker.read_only else unfinished)
+        self._sayable.setPlainText(sayable(model.vocabulary) if model else "")
+        self._last, self._rejections = None, 0
+        waiting = "" if session.is_replay else "Say something" if model else "Training…"
+        self._show(toned(waiting, "quiet"))
+        self._offer(None)
+        self.note.clear()
+
+    def _on_maps(self) -> None:
+        chosen = self._session.viseme_map
+        refill_maps(
+            self.map_picker, self._session.maps(), chosen.name if chosen else "", "My best model"
+        )
+
+    def _on_map(self) -> None:
+        name = self.map_picker.currentData()
+        self._session.choose_map(self._session.find_map(name) if name else None)
+
+    def _on_sight(self, sight: Sight) -> None:
+        if not self.isVisible():
+            return
+        self._show_mouth(sight)
+        if sight.truth != self._truth:
+            self._truth = sight.truth
+            self._show([])
+            self.note.setText(
+                f"Replay of a recording. Really said: {' '.join(sight.truth)}"
+                if sight.truth
+                else ""
+            )
+        if sight.utterance:
+            self._settle(sight.utterance, sight.take)
+        # A twitch after a result must not wipe it.
+        elif len(words := sight.partial.words) > (self._last is not None):
+            self.caption.say(" ".join(words), "quiet")
+        else:
+            self.caption.show_words(self._settled)
+
+    def _show(self, words: list[Toned]) -> None:
+        self._settled = words
+        self.caption.show_words(words)
+
+    def _show_mouth(self, sight: Sight) -> None:
+        model = self._session.model
+        if model and sight.parameters is not None:
+            if sight.mouth:
+                self._mouth.show_picture(model.portrait.draw(sight.parameters, zoom=3)[:, ::-1])
+            else:
+                self._mouth.show_lips(model.portrait.lips(sight.parameters))
+        elif sight.truth is None:
+            self._mouth.show_picture(
+                patch_to_bgr(sight.mouth.patch)[:, ::-1] if sight.mouth else None
+            )
+
+    def _settle(self, utterance: Utterance, take: Take | None) -> None:
+        earlier = self._last[0] if self._last and utterance.verdict is Verdict.NO else None
+        is_soon = earlier and 0 < utterance.start - earlier.end < _AFTERWARDS
+        if earlier and is_soon and earlier.verdict is not Verdict.NO:
+            self._show(self._settled)
+            return
+        self._last = (utterance, take) if take else None
+        self._rejections = 0 if utterance.accepted else self._rejections + 1
+        self._offer(utterance if take else None)
+        if utterance.accepted:
+            self._show(marked(utterance, self._truth))
+            self._say(utterance.text)
+        else:
+            unsure = utterance.verdict is Verdict.UNSURE
+            self._show(toned("Not sure" if unsure else "Not understood", "quiet"))
+        if self._truth is None:
+            self.note.setText(self._note_on(utterance))
+            if self._rejections == _REJECTIONS_BEFORE_HINT:
+                self.rejections_mounted.emit()
+
+    def _note_on(self, utterance: Utterance) -> str:
+        if utterance.evidence.is_stranger:
+            return f"This is {self._session.speaker.name}'s model, and the face looks different."
+        if utterance.verdict is Verdict.UNSURE and self._offered:
+            return "Choose what you said, or say it again."
+        ties = ["/".join([word.word, *word.ties]) for word in utterance.words if word.ties]
+        if ties and utterance.accepted:
+            return f"Alike under this map: {', '.join(ties)[:60]}"
+        return "Did you say" if self._offered else ""
+
+    def _offer(self, utterance: Utterance | None) -> None:
+        """Candidates in the caption's place, or as many corrections below it as will fit."""
+        self._offered = utterance.choices if utterance else ()
+        corrections = self._offered if utterance and utterance.accepted else ()
+        self.choices.offer(() if corrections else self._offered)
+        self._result.setCurrentIndex(bool(self._offered) and not corrections)
+        self.learn.hide()
+        room = self.width() - 200
+        for index, choice in enumerate(self.corrections):
+            retitle(choice, corrections[index] if index < len(corrections) else "")
+            room -= choice.sizeHint().width() + 6
+            choice.setVisible(
+                index < len(corrections) and room > 300 * bool(self._session.viseme_map)
+            )
+
+    def _choose(self, index: int) -> None:
+        if index >= len(self._offered) or not self._last:
+            return
+        utterance, text, speaker = self._last[0], self._offered[index], self._session.speaker
+        if utterance.accepted:
+            lines = self.transcript.toPlainText().splitlines()
+            self.transcript.setPlainText("\n".join(lines[:-1]))
+        self._offer(None)
+        self._show(toned(text))
+        self._say(text)
+        if speaker.read_only:
+            self.note.clear()
+        elif utterance.evidence.is_stranger:
+            self.note.setText(f"Not kept, since this may not be {speaker.name}.")
+            retitle(self.learn, f"I am {speaker.name}: learn from it")
+            self.learn.show()
+        else:
+            self._keep()
+
+    def _keep(self) -> None:
+        """The one thing seen live that is ever stored."""
+        session = self._session
+        if not (self._last and session.model):
+            return
+        transcript = transcript_of([word for word, _ in self._settled], session.model.vocabulary)
+        try:
+            session.speaker.add(Recording.of(transcript, self._last[1], NO_SITTING))
+        except InputError as error:
+            session.noticed.emit(str(error))
+            return
+        session.train_later()
+        self.learn.hide()
+        self.note.setText("Kept as a take to learn from.")
+
+    def _say(self, text: str) -> None:
+        self.transcript.appendPlainText(text)
+        if self.speak.isChecked():
+            espeak.speak(text)
+
+    def _copy(self) -> None:
+        QApplication.clipboard().setText(self.transcript.toPlainText())
+
+    def _save(self) -> None:
+        if path := file_to_save(self, "Save the transcript", "transcript.txt", "Text (*.txt)"):
+            try:
+                write_text(path, self.transcript.toPlainText() + "\n")
+            except InputError as error:
+                self._session.noticed.emit(str(error))

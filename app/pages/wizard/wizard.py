@@ -1,0 +1,218 @@
+"""The steps of enrolment, and the ways into them."""
+
+from collections.abc import Callable, Collection, Sequence
+
+from PySide6.QtCore import QTimer, Signal
+from PySide6.QtGui import QHideEvent, QShowEvent
+from PySide6.QtWidgets import QStackedWidget
+
+from lipwise.app.pages.wizard.camera_check import CameraCheck
+from lipwise.app.pages.wizard.choice import Choice
+from lipwise.app.pages.wizard.result import Result
+from lipwise.app.pages.wizard.welcome import Welcome
+from lipwise.app.widgets.controls import button, column, holder, label, row, shortcut
+from lipwise.app.widgets.recorder import Recorder
+from lipwise.app.widgets.training_view import TrainingView
+from lipwise.app.window.session import Session
+from lipwise.app.window.work import Worker
+from lipwise.core.errors import InputError
+from lipwise.core.progress import Progress
+from lipwise.core.recognition.model import Model
+from lipwise.core.recognition.units import Transcript
+from lipwise.core.speakers.sitting import PRACTICE, TUNE_UP, Sitting, prompts_for
+from lipwise.core.speakers.speaker import Profile, Speaker
+from lipwise.core.training.trainer import MAX_TAKES, check_count, takes_needed
+from lipwise.core.training.warm_up import warm_up_training
+from lipwise.core.vocabulary.vocabulary import Vocabulary
+
+MORE_TAKES = 20
+# Training is often quicker than its picture.
+_LINGER_MS = 2200
+
+
+class Wizard(QStackedWidget):
+    finished = Signal()
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self.speaker: Speaker | None = None
+        self._name, self._is_guest, self._changing = "", False, False
+        self._on_ready: Callable[[], None] = lambda: None
+        self.welcome, self.choice, self.check = (
+            Welcome(session),
+            Choice(),
+            CameraCheck(session.live),
+        )
+        self.recorder, self.training, self.result = Recorder(session.live), TrainingView(), Result()
+        early = row(
+            button("Stop for now (Esc)", self.cancel),
+            label("Or hold the space bar while you speak.", "quiet", wrap=False),
+            None,
+            button("Finish early and train", self._train),
+        )
+        self._recording = holder(column((self.recorder, 1), early))
+        self._learning = holder(
+            column((self.training, 1), row(button("Cancel (Esc)", self.cancel), None))
+        )
+        for page in (
+            self.welcome,
+            self.choice,
+            self.check,
+            self._recording,
+            self._learning,
+            self.result,
+        ):
+            self.addWidget(page)
+        self._worker = Worker(self, session.noticed.emit)
+        self._linger = QTimer(self, singleShot=True, interval=_LINGER_MS)
+        self._linger.timeout.connect(lambda: self.setCurrentWidget(self.result))
+        self.welcome.agreed.connect(self._on_agreed)
+        self.welcome.resumed.connect(self.resume)
+        self.choice.chosen.connect(self._on_chosen)
+        self.choice.backed.connect(self.cancel)
+        self.check.passed.connect(lambda: self._on_ready())
+        self.check.backed.connect(self.cancel)
+        self.recorder.finished.connect(self._train)
+        self.result.tried.connect(self._finish)
+        self.result.practised.connect(lambda words: self._record(2 * len(words), focus=words))
+        self.result.redone.connect(self._redo_misread)
+        session.training_progressed.connect(self._on_progress)
+        session.training_failed.connect(self._on_failure)
+        session.model_changed.connect(self._on_model)
+        session.speaker_forgotten.connect(self._on_forgotten)
+        shortcut(self, "Esc", self.cancel)
+        Worker(self, session.noticed.emit).start(warm_up_training, background=True)
+
+    def resume(self, speaker: Speaker) -> None:
+        """Finish an enrolment that was cut short, or add to a whole one."""
+        self.speaker, missing = speaker, speaker.profile.goal - len(speaker.take_ids())
+        self._check_camera(
+            lambda: self._record(missing if missing > 0 else MORE_TAKES, practice=PRACTICE)
+        )
+
+    def tune_up(self, speaker: Speaker) -> None:
+        self.speaker = speaker
+        self._record(TUNE_UP)
+
+    def change_vocabulary(self, speaker: Speaker) -> None:
+        self.speaker, self._changing = speaker, True
+        self.choice.ask_length(False)
+        self.setCurrentWidget(self.choice)
+
+    def cancel(self) -> None:
+        """Back to the start. The takes are saved, so the first page offers to carry on."""
+        if self.currentWidget() is self._learning:
+            self._session.stop_training()
+        self._worker.cancel()
+        self._linger.stop()
+        self.recorder.begin(None)
+        self.training.clear()
+        self.welcome.name.clear()
+        self.setCurrentWidget(self.welcome)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._session.pause_reading(True)
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._session.pause_reading(False)
+
+    def _on_agreed(self, name: str, is_guest: bool) -> None:
+        self._name, self._is_guest, self._changing = name, is_guest, False
+        self.choice.ask_length(True)
+        self.setCurrentWidget(self.choice)
+
+    def _on_chosen(self, vocabulary: Vocabulary, count: int) -> None:
+        if self._changing and self.speaker:
+            self.speaker.update(vocabulary=vocabulary)
+            self._train()
+            return
+
+        def begin() -> None:
+            # Only now, so that turning back before this point erases no one.
+            profile = Profile(self._name, vocabulary, count)
+            self._session.forget_speaker(self._name)
+            store = self._session.store
+            self.speaker = (
+                Speaker.guest(profile) if self._is_guest else store.create(profile, replace=True)
+            )
+            self._session.speakers_changed.emit()
+            self._record(count, practice=PRACTICE)
+
+        self.speaker = None
+        self._check_camera(begin)
+
+    def _check_camera(self, on_ready: Callable[[], None]) -> None:
+        self._on_ready = on_ready
+        self._session.need_camera()
+        self.setCurrentWidget(self.check)
+
+    def _record(self, count: int, *, practice: int = 0, focus: Collection[str] = ()) -> None:
+        if speaker := self.speaker:
+            count = min(count, MAX_TAKES - len(speaker.take_ids()))
+            if count <= 0:
+                self._session.noticed.emit(f"A speaker can have {MAX_TAKES:,} takes at most.")
+                return
+            self._worker.start(
+                lambda _: prompts_for(speaker, count, focus),
+                lambda prompts: self._sit(prompts, practice),
+            )
+
+    def _redo_misread(self) -> None:
+        if (speaker := self.speaker) and (model := self.result.model):
+            misread = {r.id: r.transcript for r in speaker.recordings() if r.id in model.misread}
+            self._sit(list(misread.values()), replacing=list(misread))
+
+    def _sit(
+        self, prompts: Sequence[Transcript], practice: int = 0, replacing: Sequence[str] = ()
+    ) -> None:
+        if self.speaker:
+            self._session.stop_training()
+            self._session.need_camera()
+            self.setCurrentWidget(self._recording)
+            self.recorder.begin(
+                Sitting(self.speaker, prompts, practice=practice, replacing=replacing)
+            )
+
+    def _train(self) -> None:
+        if not (speaker := self.speaker):
+            return
+        done, vocabulary = len(speaker.take_ids()), speaker.profile.vocabulary
+        try:
+            check_count(done, vocabulary)
+        except InputError as error:
+            self._session.noticed.emit(str(error))
+            if done < takes_needed(vocabulary):
+                self._record(max(speaker.profile.goal, takes_needed(vocabulary)) - done)
+            return
+        self.recorder.begin(None)
+        speaker.update(goal=0)
+        self.training.clear()
+        self.setCurrentWidget(self._learning)
+        self._session.train(speaker, self._on_trained)
+
+    def _on_progress(self, progress: Progress | None) -> None:
+        if progress and self.currentWidget() is self._learning and not self._linger.isActive():
+            self.training.show_progress(progress)
+
+    def _on_trained(self, model: Model) -> None:
+        self.result.show_model(model)
+        self._linger.start()
+
+    def _on_model(self) -> None:
+        model, shown = self._session.model, self.result.model
+        if model and shown and model.takes == shown.takes and self.currentWidget() is self.result:
+            self.result.show_model(model)
+
+    def _on_failure(self) -> None:
+        if self.currentWidget() is self._learning:
+            self.cancel()
+
+    def _on_forgotten(self, name: str) -> None:
+        if self.speaker and self.speaker.name == name:
+            self.speaker = None
+            self.cancel()
+
+    def _finish(self) -> None:
+        self.cancel()
+        self.finished.emit()

@@ -1,0 +1,257 @@
+"""The main window: its pages, its pickers and its status line."""
+
+import statistics
+from collections.abc import Callable
+from functools import cached_property, partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QByteArray, Qt, QTimer
+from PySide6.QtGui import QCloseEvent, QGuiApplication
+from PySide6.QtWidgets import QMainWindow, QStackedWidget, QWidget
+
+from lipwise.app.pages.read import ReadPage
+from lipwise.app.widgets.controls import (
+    asked_text,
+    button,
+    column,
+    file_to_open,
+    holder,
+    label,
+    picker,
+    refill,
+    row,
+    shortcut,
+)
+from lipwise.app.widgets.notice import Notice
+from lipwise.app.widgets.theme import apply_theme, is_dark
+from lipwise.app.window.launch import Launch
+from lipwise.app.window.session import Session
+from lipwise.app.window.work import Worker
+from lipwise.core.errors import InputError
+from lipwise.core.progress import Progress
+from lipwise.core.reading.feed import Sight
+from lipwise.core.reading.replay import Replay
+from lipwise.core.speakers.speaker import DEMO
+from lipwise.core.video.camera import Camera, PlayedVideo, parse_camera
+
+if TYPE_CHECKING:
+    from lipwise.app.pages.maps.page import MapsPage
+    from lipwise.app.pages.open_day.screen import OpenDay
+    from lipwise.app.pages.speakers import SpeakersPage
+    from lipwise.app.pages.wizard.wizard import Wizard
+
+PAGES = ("Read", "Enrol", "Maps", "Speakers")
+_VIDEOS = "Videos (*.mp4 *.mov *.webm *.avi *.mpg *.mpeg *.mkv)"
+
+
+class Window(QMainWindow):
+    def __init__(self, launch: Launch) -> None:
+        super().__init__()
+        self.setWindowTitle("Lipwise")
+        self._launch = launch
+        self.session = session = Session(self)
+        self.open_day: OpenDay | None = None
+        by_system = QGuiApplication.styleHints().colorScheme() != Qt.ColorScheme.Light
+        apply_theme(dark=bool(session.settings.value("dark", by_system, bool)))
+        self.notice, self.read_page, self._pages = Notice(), ReadPage(session), QStackedWidget()
+        self._pages.addWidget(self.read_page)
+        self._tabs = {name: button(name, partial(self.show_page, name), "tab") for name in PAGES}
+        for number, (name, tab) in enumerate(self._tabs.items(), 1):
+            tab.setCheckable(True)
+            tab.setToolTip(f"Ctrl+{number}")
+            shortcut(self, f"Ctrl+{number}", partial(self.show_page, name))
+        shortcut(self, "Ctrl+Q", self.close)
+        self.source_picker = picker("Camera or video", self._on_source, 17)
+        self.speaker_picker = picker("Speaker", self._on_speaker, 10)
+        self.status, self._training = (
+            label(role="quiet", wrap=False),
+            label(role="quiet", wrap=False),
+        )
+        self._rate = 0.0
+        theme = button("◐", self._switch_theme)
+        theme.setAccessibleName("Light or dark")
+        theme.setToolTip("Light or dark")
+        header = row(
+            label("Lipwise", "brand"),
+            row(*self._tabs.values(), spacing=2),
+            None,
+            self.source_picker,
+            label("Speaker", "quiet", wrap=False),
+            self.speaker_picker,
+            button("Open day", self.enter_open_day),
+            theme,
+        )
+        body = column(
+            header, self.notice, (self._pages, 1), row(self.status, None, self._training), spacing=8
+        )
+        body.setContentsMargins(14, 10, 14, 6)
+        self.setCentralWidget(holder(body))
+        self.resize(1280, 720)
+        if isinstance(geometry := session.settings.value("geometry"), QByteArray):
+            self.restoreGeometry(geometry)
+
+        session.noticed.connect(self.notice.tell)
+        session.source_changed.connect(self._list_sources)
+        session.speakers_changed.connect(self._list_speakers)
+        session.training_progressed.connect(self._on_training)
+        session.live.sighted.connect(self._on_sight)
+        self.read_page.enrolment_wanted.connect(partial(self.show_page, "Enrol"))
+        self.read_page.rejections_mounted.connect(self._offer_help)
+        # This also lets Python see Ctrl+C while nothing else is happening.
+        ticker = QTimer(self, interval=500)
+        ticker.timeout.connect(self._show_status)
+        ticker.start()
+        self.show_page("Read")
+
+    # The other pages are made when first wanted, which keeps the start quick.
+    @cached_property
+    def wizard(self) -> "Wizard":
+        from lipwise.app.pages.wizard.wizard import Wizard
+
+        wizard = Wizard(self.session)
+        wizard.finished.connect(partial(self.show_page, "Read"))
+        return wizard
+
+    @cached_property
+    def maps_page(self) -> "MapsPage":
+        from lipwise.app.pages.maps.page import MapsPage
+
+        return MapsPage(self.session)
+
+    @cached_property
+    def speakers_page(self) -> "SpeakersPage":
+        from lipwise.app.pages.speakers import SpeakersPage
+
+        return SpeakersPage(self.session, self._in_wizard)
+
+    def begin(self) -> None:
+        if self._launch.open_day:
+            self.enter_open_day()
+        else:
+            self.show()
+            self.session.start(self._launch.speaker, self._launch.source)
+
+    def show_page(self, name: str) -> None:
+        attributes = dict(
+            zip(PAGES, ("read_page", "wizard", "maps_page", "speakers_page"), strict=True)
+        )
+        page: QWidget = getattr(self, attributes[name])
+        if self._pages.indexOf(page) < 0:
+            self._pages.addWidget(page)
+        for other, tab in self._tabs.items():
+            tab.setChecked(other == name)
+        self._tabs[name].setFocus()
+        self._pages.setCurrentWidget(page)
+
+    def enter_open_day(self) -> None:
+        from lipwise.app.pages.open_day.screen import OpenDay
+
+        chosen = self.session.source or self._launch.source
+        source = (
+            self.session.usual_camera() if chosen is None or isinstance(chosen, Replay) else chosen
+        )
+        self.session.suspend()
+        self.open_day = self.open_day or OpenDay(self.session.store.demo(), self._leave_open_day)
+        self.open_day.begin(source)
+        self.hide()
+
+    def shut_down(self) -> None:
+        self.session.suspend()
+        for part in filter(None, (self, self.open_day)):
+            for worker in part.findChildren(Worker):
+                worker.cancel()
+        if self.open_day:
+            self.open_day.shut_down()
+        self.session.live.feed.close(patience=0.5)
+        self.session.settings.sync()
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        self.session.settings.setValue("geometry", self.saveGeometry())
+        event.accept()
+
+    def _leave_open_day(self) -> None:
+        self.show()
+        source = self.session.source
+        self.session.start(
+            self._launch.speaker,
+            self._launch.source if isinstance(source, Replay | None) else source,
+        )
+
+    def _in_wizard(self, action: Callable[["Wizard"], None]) -> None:
+        self.show_page("Enrol")
+        action(self.wizard)
+
+    def _offer_help(self) -> None:
+        speaker, lead = self.session.speaker, "Lipwise keeps failing to understand."
+        if speaker.read_only:
+            why = "This model is of someone else's lips."
+            self.notice.tell(f"{lead} {why}", "Enrol", partial(self.show_page, "Enrol"))
+        else:
+            why = f"If you are {speaker.name}, five prompts will tune it to today. If not, enrol."
+            self.notice.tell(
+                f"{lead} {why}", "Tune up", partial(self._in_wizard, lambda w: w.tune_up(speaker))
+            )
+
+    def _list_sources(self) -> None:
+        source, cameras = self.session.source, self.session.cameras
+        choices: list[tuple[str, object]] = [(each.name, each.index) for each in cameras]
+        chosen: object = "replay"
+        if isinstance(source, PlayedVideo):
+            choices.append((source.path.name, chosen := "again"))
+        elif isinstance(source, Camera) and source.device in [each.index for each in cameras]:
+            chosen = source.device
+        elif source and not self.session.is_replay:
+            stream = isinstance(source, Camera) and isinstance(source.device, str)
+            choices.insert(0, ("Stream" if stream else "Any camera", chosen := "again"))
+        others = [
+            ("Replay of the demo", "replay"),
+            ("Video file…", "video"),
+            ("Stream address…", "stream"),
+        ]
+        refill(self.source_picker, choices + others, chosen)
+
+    def _on_source(self) -> None:
+        session, choice = self.session, self.source_picker.currentData()
+        try:
+            if choice == "replay":
+                session.replay()
+            elif choice == "again" and session.source and not isinstance(session.source, Replay):
+                session.use_source(session.source)
+            elif choice == "video" and (path := file_to_open(self, "Play a video", _VIDEOS)):
+                session.use_source(PlayedVideo(path))
+            elif choice == "stream" and (address := asked_text(self, "The stream's address:")):
+                session.use_source(Camera(parse_camera(address.strip())))
+            elif isinstance(choice, int):
+                session.use_source(Camera(choice))
+        except InputError as error:
+            self.notice.tell(str(error))
+        self._list_sources()
+
+    def _list_speakers(self) -> None:
+        session = self.session
+        names = [*session.store.names(), *([session.guest.name] if session.guest else []), DEMO]
+        refill(self.speaker_picker, ((name, name) for name in names), session.speaker.name)
+
+    def _on_speaker(self) -> None:
+        self.session.choose_speaker(self.speaker_picker.currentData())
+
+    def _on_sight(self, sight: Sight) -> None:
+        self._rate = sight.frame_rate
+
+    def _on_training(self, progress: Progress | None) -> None:
+        self._training.setText(f"{progress.stage}… {progress.fraction:.0%}" if progress else "")
+
+    def _show_status(self) -> None:
+        delays, parts = self.read_page.camera.delays, []
+        if self.session.is_replay:
+            parts.append(
+                "Replay of GRID corpus speaker 1, on sentences that the model was not trained on"
+            )
+        elif self._rate:
+            parts.append(f"{self._rate:.0f} frames a second")
+            parts += [f"{1000 * statistics.median(delays):.0f} ms delay"] if delays else []
+        self.status.setText("  ·  ".join([*parts, "Nothing leaves this computer"]))
+
+    def _switch_theme(self) -> None:
+        self.session.settings.setValue("dark", not is_dark())
+        apply_theme(dark=not is_dark())

@@ -1,0 +1,1 @@
+"""From frames to takes: the tracker, landmarks, the patch, and who is in the seat."""

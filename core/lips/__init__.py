@@ -1,0 +1,1 @@
+"""From takes to parameters and back: the lip model, features, portraits and alterations."""

@@ -1,0 +1,56 @@
+"""Choosing the takes that serve as templates, and the view of them that is steadiest."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+from string import Template
+
+import numpy as np
+
+from lipwise.core.aliases import Floats
+from lipwise.core.parallel import IMPORTING
+from lipwise.core.recognition.templates import (
+    KEPT,
+    N_STEADY,
+    STEP,
+    Templates,
+    spoken_rows,
+    wide_deltas,
+)
+from lipwise.core.recognition.units import N_SILENT
+from lipwise.core.training.alignment import Alignment
+
+
+def templates_of(alignment: Alignment, copies: Sequence[tuple[int, Floats]]) -> Templates:
+    """Enough examples for each word and each repeated sentence, the newest first.
+
+    `copies` are the indices of some examples, each with the frames of an altered copy.
+    """
+    empty = Templates(_steadiest(alignment, copies))
+    repeats = Counter(example.transcript for example in alignment.examples)
+    counts, kept = Counter[object](), []
+    for index, example in reversed(list(enumerate(alignment.examples))):
+        transcript = example.transcript
+        keys = [*transcript, *[transcript] * (repeats[transcript] > 1)]
+        if min(counts[key] for key in keys) < KEPT:
+            counts.update(keys)
+            rows, starts = spoken_rows(empty.directions(example.frames), alignment.spans[index])
+            # Coarse steps lose nothing, and the stored model packs to a third of the size.
+            kept.append(Template(index, transcript, np.round(256 * rows) / 256, starts))
+    return replace(empty, templates=tuple(kept))
+
+
+def _steadiest(alignment: Alignment, copies: Sequence[tuple[int, Floats]]) -> Floats:
+    """The directions in which speech moves most for each unit of a poor picture's error."""
+    with IMPORTING:
+        from scipy.linalg import eigh
+
+    moved, erred = [], []
+    for index, frames in copies:
+        speech = alignment.states[index] >= N_SILENT
+        moved.append(wide_deltas(alignment.examples[index].frames)[speech][::STEP])
+        erred.append(wide_deltas(frames)[speech][::STEP] - moved[-1])
+    signal, noise = (rows.T @ rows / len(rows) for rows in map(np.vstack, (moved, erred)))
+    noise += (noise.diagonal().mean() + 1e-6) * np.eye(len(noise))
+    _, vectors = eigh(signal, noise, subset_by_index=(len(noise) - N_STEADY, len(noise) - 1))
+    return np.asarray(vectors, np.float32)

@@ -1,0 +1,92 @@
+"""Folds, and what held-out takes say about a speaker's phonemes and words."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from lipwise.core.aliases import Floats
+from lipwise.core.hmm.gaussians import Gaussians, moments
+from lipwise.core.hmm.viterbi import Path, best_path
+from lipwise.core.recognition.gaussian_model import SCALE, GaussianModel
+from lipwise.core.recognition.graphs import WordGraph, grammar_graph
+from lipwise.core.recognition.segments import (
+    LABELS,
+    phoneme_indices,
+    phoneme_middles,
+    phoneme_segments,
+)
+from lipwise.core.recognition.units import Transcript, Units
+from lipwise.core.training.alignment import Alignment
+from lipwise.core.visemes.confusions import Confusions
+from lipwise.core.visemes.viseme_map import VisemeMap, phoneme_map
+from lipwise.core.vocabulary.grammar import loop_grammar
+
+FOLDS = 10
+
+
+def folds_of(transcripts: Sequence[Transcript], count: int = FOLDS) -> list[list[int]]:
+    """Takes dealt out so that those of any rare word or phrase fall in different folds."""
+    counts = Counter(word for transcript in transcripts for word in transcript)
+    keys = [(min((counts[word], word) for word in words), words) for words in transcripts]
+    order = sorted(range(len(keys)), key=keys.__getitem__)
+    return [order[fold::count] for fold in range(min(count, len(order)))]
+
+
+@dataclass(frozen=True, eq=False)
+class Fold:
+    """Some takes, and the model that has not seen them."""
+
+    held_out: Sequence[int]
+    model: GaussianModel
+    sequences: Sequence[Floats]  # the moments of each held-out take's features
+
+    @classmethod
+    def of(cls, alignment: Alignment, held_out: Sequence[int]) -> "Fold":
+        model = alignment.without(held_out)
+        return cls(
+            held_out, model, [moments(alignment.rows[i] @ model.transform) for i in held_out]
+        )
+
+    def decode(self, gaussians: Gaussians, graph: WordGraph) -> list[Path | None]:
+        weights = (SCALE * gaussians.weights).astype(np.float32)
+        # Scoring each distinct Gaussian once keeps the ties between homophenes exact.
+        distinct, columns = gaussians.distinct(graph.states.emissions)
+        shared = weights[distinct].T
+        return [best_path(graph.states, (x @ shared).take(columns, 1)) for x in self.sequences]
+
+
+def unit_graph(model: GaussianModel, viseme_map: VisemeMap) -> WordGraph:
+    """The map's recorded visemes in any order, each spelt as its label."""
+    lexicon = {viseme_map.viseme_of(p): (p,) for p in model.recorded_phonemes()}
+    return grammar_graph(loop_grammar(lexicon, mean_length=12), lexicon, Units(()))
+
+
+def poses(alignment: Alignment) -> Floats:
+    sums = np.zeros((len(LABELS), 1 + alignment.examples[0].frames.shape[1]), np.float32)
+    for example, states in zip(alignment.examples, alignment.states, strict=True):
+        labels, middles = phoneme_middles(states, alignment.model.units)
+        np.add.at(sums, labels, np.insert(example.frames[middles], 0, 1, axis=1))
+    return sums
+
+
+def phoneme_confusions(alignment: Alignment, folds: Sequence[Fold]) -> Confusions:
+    """Recognise held-out takes as free strings of phonemes, and count what each was taken for.
+
+    A phoneme is taken for whichever recognised one covers most of its time.
+    """
+    units = alignment.model.units
+    graph = unit_graph(alignment.model, phoneme_map())
+    counts = np.zeros((len(LABELS), len(LABELS)), np.int64)
+    for fold in folds:
+        for index, path in zip(
+            fold.held_out, fold.decode(fold.model.phonemes(), graph), strict=True
+        ):
+            if path is None:
+                continue
+            recognised = phoneme_indices(graph.emissions(path), units)
+            for said, start, end in phoneme_segments(alignment.states[index], units):
+                counts[said, np.bincount(recognised[start:end]).argmax()] += 1
+    seen = np.flatnonzero(counts.sum(1))
+    return Confusions(tuple(LABELS[i] for i in seen), counts[np.ix_(seen, seen)])

@@ -1,0 +1,1 @@
+"""Frames with true times, from cameras, streams and files."""

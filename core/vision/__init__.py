@@ -1,1 +1,0 @@
-"""Frame sources, the tracker, takes, the lip model and features."""

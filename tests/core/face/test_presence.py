@@ -1,0 +1,42 @@
+import numpy as np
+
+from lipwise.core.face.presence import Change, Presence
+
+FIRST, SECOND = np.eye(2)
+
+
+def changes(*script):
+    presence = Presence()
+    frames = [
+        (face, frontal) for face, seconds, frontal in script for _ in range(round(25 * seconds))
+    ]
+    pushed = (
+        presence.push(i / 25, face, frontal=frontal) for i, (face, frontal) in enumerate(frames)
+    )
+    return list(filter(None, pushed))
+
+
+def test_a_passer_by_is_no_visitor():
+    assert changes((FIRST, 0.6, True), (None, 2, True), (FIRST, 0.6, True)) == []
+
+
+def test_a_look_away_is_not_leaving():
+    for away in ((None, 5, True), (SECOND, 5, False)):
+        assert changes((FIRST, 2, True), away, (FIRST, 2, True)) == [Change.ARRIVED]
+
+
+def test_an_empty_seat_is():
+    assert changes((FIRST, 2, True), (None, 9, True)) == [Change.ARRIVED, Change.LEFT]
+
+
+def test_another_sitter_with_no_gap_is_a_new_visitor():
+    assert changes((FIRST, 2, True), (SECOND, 4, True)) == [
+        Change.ARRIVED,
+        Change.LEFT,
+        Change.ARRIVED,
+    ]
+
+
+def test_a_slow_change_is_the_same_visitor():
+    drift = [(np.array([np.cos(a), np.sin(a)]), 0.2, True) for a in np.linspace(0, np.pi / 2, 30)]
+    assert changes(*drift) == [Change.ARRIVED]
