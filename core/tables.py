@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from lipwise.core.errors import InputError
+from lipwise.core.files import write_file
 
 MAX_CHARACTERS = 5_000_000
 _DELIMITERS = ",;\t"
@@ -59,13 +60,6 @@ def read_text(path: Path | str, *, limit: int = MAX_CHARACTERS) -> str:
     if len(text) > limit:
         raise InputError(f"{path}: longer than the limit of {limit:,} characters. Shorten it.")
     return text
-
-
-def write_text(path: Path | str, text: str) -> None:
-    try:
-        Path(path).write_text(text, encoding="utf-8", newline="")
-    except OSError as error:
-        raise InputError(f"{path}: {error.strerror}. Choose a place you may write to.") from None
 
 
 def read_records(path: Path | str) -> Iterator[list[Record]]:
@@ -154,7 +148,7 @@ def write_table(path: Path | str, header: Sequence[str], rows: Iterable[Iterable
     """Write CSV. Text that a spreadsheet would run as a formula gets a leading apostrophe."""
     out = io.StringIO()
     csv.writer(out).writerows(map(_inert, row) for row in (header, *rows))
-    write_text(path, out.getvalue())
+    write_file(path, out.getvalue())
 
 
 def _inert(cell: object) -> object:

@@ -13,7 +13,7 @@ from lipwise.core.errors import InputError
 
 if TYPE_CHECKING:
     from lipwise.app.figures.report import Table
-    from lipwise.core.face.tracking import Sighting
+    from lipwise.core.face.tracking import TrackedFrame
 
 _MODEL = "model.npz"
 
@@ -81,11 +81,11 @@ def identify(video: Path, folder: Path, out: Path | None, as_json: bool) -> None
         raise InputError(f"{folder}: holds no language model. Make one with `language train`.")
     lips, languages = identifier.lips, identifier.languages
 
-    def tracked(path: Path, sightings: Iterator["Sighting"]) -> Iterator[Track]:
-        yield track_of(lips, sightings)[0]
+    def followed(path: Path, tracked: Iterator["TrackedFrame"]) -> Iterator[Track]:
+        yield track_of(lips, tracked)[0]
 
     with progress_bar() as report:
-        ((_, track),) = each_video(tracked, [video], Faults(), report)
+        ((_, track),) = each_video(followed, [video], Faults(), report)
     times, evidence = identifier.evidence(track)
     best = languages[evidence[-1].argmax()]
     if out:

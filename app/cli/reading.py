@@ -21,7 +21,7 @@ from lipwise.app.cli.terminal import printable, progress_bar, say
 from lipwise.core.errors import InputError
 
 if TYPE_CHECKING:
-    from lipwise.core.face.tracking import Sighting
+    from lipwise.core.face.tracking import TrackedFrame
     from lipwise.core.reading.utterance import Utterance
     from lipwise.core.recognition.scoring import WordErrors
 
@@ -91,9 +91,9 @@ def features(listing: Path, speaker: str, out: Path) -> int:
     """Write each video's shape and appearance parameters."""
     from lipwise.core.aliases import Floats
     from lipwise.core.face.tracking import each_video
+    from lipwise.core.files import replacing
     from lipwise.core.lips.lip_model import track_of
     from lipwise.core.speakers.archive import write_arrays
-    from lipwise.core.speakers.folder import replacing
     from lipwise.core.tables import read_video_list
 
     _, model = opened(speaker)
@@ -102,13 +102,13 @@ def features(listing: Path, speaker: str, out: Path) -> int:
     if count > 1:
         raise InputError(f"{listing}: {count} videos are named {stem!r}. Rename or remove some.")
 
-    def parameters(path: Path, sightings: Iterator["Sighting"]) -> Iterator[Floats]:
-        track, times = track_of(model.lips, sightings)
+    def parameters(path: Path, tracked: Iterator["TrackedFrame"]) -> Iterator[Floats]:
+        track, times = track_of(model.lips, tracked)
         yield track.at(times)[:, model.gaussians.columns]
 
-    with replacing(out) as part, progress_bar() as report:
+    with replacing(out, private=True) as file, progress_bar() as report:
         arrays = each_video(parameters, videos, faults, report)
-        part.write_bytes(write_arrays({videos[index].stem: rows for index, rows in arrays}))
+        file.write(write_arrays({videos[index].stem: rows for index, rows in arrays}))
     return faults.status
 
 

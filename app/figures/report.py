@@ -9,8 +9,7 @@ from pathlib import Path
 
 from lipwise.app.figures.chart import Chart
 from lipwise.app.figures.palette import palette
-from lipwise.core.speakers.folder import writing_to
-from lipwise.core.tables import write_text
+from lipwise.core.files import write_file, writing_to
 
 
 @dataclass(frozen=True)
@@ -48,13 +47,12 @@ def write_report(folder: Path, title: str, parts: Iterable[Part]) -> Path:
             body.append(part.html())
             continue
         picture = part.png(palette(dark=False))
-        with writing_to(folder):
-            (folder / f"{part.name}.png").write_bytes(picture)
+        write_file(folder / f"{part.name}.png", picture)
         source = f"data:image/png;base64,{base64.b64encode(picture).decode()}"
         body.append(f'<img alt="{escape(part.title)}" src="{source}"><p>{escape(part.caption)}</p>')
     style = (files("lipwise.resources") / "style/report.css").read_text("utf-8")
     head = f'<meta charset="utf-8"><title>{escape(title)}</title><style>{style}</style>'
     path = folder / "report.html"
     lines = [f'<!doctype html><html lang="en">{head}<h1>{escape(title)}</h1>', *body, "</html>\n"]
-    write_text(path, "\n".join(lines))
+    write_file(path, "\n".join(lines))
     return path

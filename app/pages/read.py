@@ -30,11 +30,11 @@ from lipwise.core.aliases import Seconds
 from lipwise.core.errors import InputError
 from lipwise.core.face.patch import patch_to_bgr
 from lipwise.core.face.take import Take
+from lipwise.core.files import write_file
 from lipwise.core.reading.feed import Sight
 from lipwise.core.reading.utterance import Utterance
 from lipwise.core.recognition.units import transcript_of
 from lipwise.core.recognition.verdict import CHOICES, Verdict
-from lipwise.core.tables import write_text
 from lipwise.core.training.recording import NO_SITTING, Recording
 from lipwise.core.vocabulary import espeak
 
@@ -265,6 +265,6 @@ class ReadPage(QWidget):
     def _save(self) -> None:
         if path := file_to_save(self, "Save the transcript", "transcript.txt", "Text (*.txt)"):
             try:
-                write_text(path, self.transcript.toPlainText() + "\n")
+                write_file(path, self.transcript.toPlainText() + "\n")
             except InputError as error:
                 self._session.noticed.emit(str(error))

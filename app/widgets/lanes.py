@@ -13,7 +13,6 @@ from lipwise.app.widgets.traces import paint_visemes
 from lipwise.app.widgets.words import Toned, marked, paint_words
 from lipwise.app.window.work import Worker
 from lipwise.core.reading.utterance import Utterance
-from lipwise.core.recognition.recogniser import Recogniser
 from lipwise.core.recognition.scoring import WordErrors, word_errors
 from lipwise.core.visemes.homophenes import phrase_groups
 from lipwise.core.visemes.viseme_map import VisemeMap
@@ -30,11 +29,9 @@ class Lane:
     tally: WordErrors = WordErrors()  # noqa: RUF009
 
 
-def _read(
-    utterance: Utterance, recogniser: Recogniser, viseme_map: VisemeMap
-) -> tuple[Utterance, str]:
+def _read(utterance: Utterance, viseme_map: VisemeMap) -> tuple[Utterance, str]:
     """The reading, and what the map cannot tell it from."""
-    reading, vocabulary = utterance.under(recogniser, viseme_map), recogniser.model.vocabulary
+    reading, vocabulary = utterance.under(viseme_map), utterance.recogniser.model.vocabulary
     groups = [(word.word, *word.ties) for word in reading.words if word.ties]
     if not groups and not vocabulary.free_order and len(vocabulary.patterns) > 1:
         groups = [group for group in phrase_groups(vocabulary, viseme_map) if reading.text in group]
@@ -55,9 +52,7 @@ class Lanes(Painted):
         self.lanes = [Lane(viseme_map) for viseme_map in maps]
         self.update()
 
-    def race(
-        self, utterance: Utterance, recogniser: Recogniser, truth: Sequence[str] | None
-    ) -> None:
+    def race(self, utterance: Utterance, truth: Sequence[str] | None) -> None:
         lanes = self.lanes
 
         def show(readings: list[tuple[Utterance, str]]) -> None:
@@ -69,9 +64,7 @@ class Lanes(Painted):
                 lane.tally += word_errors(truth, reading.spellings) if truth else WordErrors()
             self._reveal.start()
 
-        self._worker.start(
-            lambda _: [_read(utterance, recogniser, lane.viseme_map) for lane in lanes], show
-        )
+        self._worker.start(lambda _: [_read(utterance, lane.viseme_map) for lane in lanes], show)
 
     def wipe(self) -> None:
         for lane in self.lanes:

@@ -9,7 +9,7 @@ from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPen
 from lipwise.app.widgets.painting import Painted, font
 from lipwise.app.widgets.theme import colours
 from lipwise.core.reading.utterance import Utterance
-from lipwise.core.recognition.scoring import align
+from lipwise.core.recognition.scoring import edit_pairs
 from lipwise.core.recognition.verdict import DOUBTFUL
 
 Tone = Literal["text", "quiet", "accent", "good", "doubt", "bad"]
@@ -28,7 +28,9 @@ def marked(utterance: Utterance, truth: Sequence[str] | None = None) -> list[Ton
     """Doubtful words marked and, where the truth is known, wrong and missing ones."""
     words = iter(utterance.words)
     found = []
-    for said, read in align(utterance.spellings if truth is None else truth, utterance.spellings):
+    for said, read in edit_pairs(
+        utterance.spellings if truth is None else truth, utterance.spellings
+    ):
         if read is None:
             found.append(Toned("…", "bad"))
         else:

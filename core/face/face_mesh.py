@@ -51,7 +51,7 @@ class FaceMesh:
         ]
 
     def fit(self, picture: Pixels) -> Floats | None:
-        """Landmarks of the face in a square picture, as fractions of its side."""
+        """`(N_LANDMARKS, 3)` in a square picture, as fractions of its side."""
         faces = self._mesh.process(picture).multi_face_landmarks
         if not faces:
             return None

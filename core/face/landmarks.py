@@ -67,7 +67,7 @@ def head_axes(landmarks: Floats) -> Floats:
 
 
 def in_head_frame(landmarks: Floats) -> Floats:
-    """Remove the head's position, rotation and size in 3D. The unit becomes one face width."""
+    """`(..., N_LANDMARKS, 3)` without the head's position, rotation and size: in face widths."""
     axes = head_axes(landmarks)
     centred = landmarks - landmarks[..., ANCHORS, :].mean(-2, keepdims=True)
     squared = (axes[..., :1, :] ** 2).sum(-1, keepdims=True)

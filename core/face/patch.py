@@ -24,7 +24,7 @@ def patch_placement(landmarks: Floats) -> Floats:
 
 
 def cut_patch(image: Pixels, placement: Floats) -> Pixels:
-    """Sample the patch from a BGR picture."""
+    """Sample the PATCH_SHAPE patch from an `(H, W, 3)` BGR picture."""
     # Sampling finely and averaging keeps a near face's detail and noise from aliasing.
     fine = min(6, math.ceil(float(np.linalg.norm(placement[:, 0])) - 0.1)) or 1
     linear = placement[:, :2] / fine
@@ -41,6 +41,7 @@ def cut_patch(image: Pixels, placement: Floats) -> Pixels:
 
 
 def patch_to_bgr(patch: Pixels) -> Pixels:
+    """`(HEIGHT, WIDTH, 3)`"""
     return np.asarray(cv2.cvtColor(patch, cv2.COLOR_YUV2BGR_I420), dtype=np.uint8)
 
 

@@ -17,20 +17,20 @@ from lipwise.core.progress import Cancelled, Progress, Report, ignore
 from lipwise.core.video.file import Frame, VideoFile
 
 T = TypeVar("T")
-Sighting = tuple[Seconds, Mouth | None]
+TrackedFrame = tuple[Seconds, Mouth | None]
 _POLL: Seconds = 0.2
 _MAX_TAKE_FRAMES = 15_000
 
 
-def track_frames(frames: Iterable[Frame], tracker: Tracker) -> Iterator[Sighting]:
+def track_frames(frames: Iterable[Frame], tracker: Tracker) -> Iterator[TrackedFrame]:
     tracker.reset()
     return ((frame.time, tracker.track(frame.image, frame.time)) for frame in frames)
 
 
-def take_of(path: Path, sightings: Iterator[Sighting]) -> Iterator[Take]:
+def take_of(path: Path, tracked: Iterator[TrackedFrame]) -> Iterator[Take]:
     """One video's mouths as a take."""
     mouths: list[Mouth] = []
-    for time, mouth in sightings:
+    for time, mouth in tracked:
         if time > MAX_TAKE or len(mouths) > _MAX_TAKE_FRAMES:
             raise InputError(
                 f"{path}: a take may last {MAX_TAKE:.0f} s at most. Cut it to one sentence."
@@ -41,12 +41,12 @@ def take_of(path: Path, sightings: Iterator[Sighting]) -> Iterator[Take]:
 
 
 def each_video(
-    job: Callable[[Path, Iterator[Sighting]], Iterable[T]],
+    job: Callable[[Path, Iterator[TrackedFrame]], Iterable[T]],
     videos: Sequence[Path],
     warn: Callable[[InputError], None],
     report: Report = ignore,
 ) -> Iterator[tuple[int, T]]:
-    """Run `job` on each video's sightings, on every core. Yields (index, result) in order.
+    """Run `job` on each video's tracked frames, on every core. Yields (index, result) in order.
 
     A bad video is passed to `warn`, and the rest go on. If all are bad, that is one error.
     """
@@ -55,7 +55,7 @@ def each_video(
     shares = np.zeros(len(videos))
     closed = threading.Event()
 
-    def sightings(index: int, video: VideoFile, tracker: Tracker) -> Iterator[Sighting]:
+    def follow(index: int, video: VideoFile, tracker: Tracker) -> Iterator[TrackedFrame]:
         seen = False
         for time, mouth in track_frames(video, tracker):
             if closed.is_set():
@@ -75,7 +75,7 @@ def each_video(
                 tracker = idle.get_nowait()
             except queue.Empty:
                 tracker = Tracker()
-            for result in job(video.path, sightings(index, video, tracker)):
+            for result in job(video.path, follow(index, video, tracker)):
                 outputs[index].put([result])
         finally:
             if tracker:

@@ -12,12 +12,12 @@ _VARIANCE_FLOOR = 1e-4
 
 
 def moments(features: Floats) -> Floats:
-    """Each frame as `[1, x, x²]`. Summed they are statistics, and a Gaussian is linear in them."""
+    """`(T, n)` to `(T, 1 + 2n)`, as `[1, x, x²]`. A Gaussian's log likelihood is linear in them."""
     return np.hstack([np.ones((len(features), 1), np.float32), features, features * features])
 
 
 def pool(statistics: Floats, classes: Ints, n_classes: int) -> Floats:
-    """Sum rows of moments by class."""
+    """Sum `(T, n)` rows by class, to `(n_classes, n)`."""
     if len(classes) != len(statistics) or classes.max(initial=0) >= n_classes:
         raise ValueError(f"expected a class under {n_classes} for each of {len(statistics)} rows")
     pooled = np.zeros((n_classes, statistics.shape[1]))

@@ -9,7 +9,7 @@ from lipwise.core.parallel import IMPORTING
 def discriminants(
     scatter: Floats, class_sums: Floats, counts: Floats, dimensions: int, *, ridge: float = 1e-3
 ) -> Floats:
-    """The projection that best separates the classes, with unit variance inside them.
+    """The `(n, dimensions)` projection that best separates classes, at unit variance in them.
 
     `scatter` is `x.T @ x` over all rows, and `class_sums` has a row for each class.
     `ridge` is added to each variance inside the classes, as a share of their mean.

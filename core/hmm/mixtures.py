@@ -40,5 +40,5 @@ class Mixtures:
         return cls(weights)
 
     def score(self, sequence: Floats, emissions: Ints) -> Floats:
-        """Log likelihoods of `moments` under some of the emissions."""
+        """`(T, len(emissions))` log likelihoods of `moments`."""
         return np.asarray(np.logaddexp(*(sequence @ self.weights[:, emissions].swapaxes(1, 2))))

@@ -35,7 +35,7 @@ class Network:
     biases: tuple[Floats, ...]
 
     def log_posteriors(self, frames: Floats, *, stride: int = 1) -> Floats:
-        """`stride` is how many of these frames make one that the network was trained on."""
+        """`(T, inputs)` to `(T, states)`. `stride` of these frames make one of training's."""
         reach = stride * int(self.dilations.sum())
         hidden = frames.take(np.arange(-reach, len(frames) + reach), axis=0, mode="clip")
         keep = np.ones((len(hidden), len(self.biases[0])), np.float32)
@@ -53,7 +53,7 @@ class Learner:
     """Minimises cross-entropy.
 
     A state's output weights are its own plus those of its group in each of `groupings`, so that a
-    rare state learns from its kin.
+    rare state learns from those that it is tied to.
     """
 
     def __init__(
@@ -84,14 +84,17 @@ class Learner:
             self._steps += 1
             rate = design.rate * min((step + 1) / _WARM_UP, 1, 1.5 * (1 - step / steps))
             size = np.float32(rate * np.sqrt(1 - 0.99**self._steps))
-            for values, slope, moments in zip(
-                self._weights + self._biases, self.slopes(batch, smooth), self._moments, strict=True
+            for values, gradient, moments in zip(
+                self._weights + self._biases,
+                self.gradients(batch, smooth),
+                self._moments,
+                strict=True,
             ):
                 kept = np.float32(1 - rate * design.decay * (values.ndim > 1))
-                _adam(values.ravel(), slope.ravel(), moments[0], moments[1], size, kept)
+                _adam(values.ravel(), gradient.ravel(), moments[0], moments[1], size, kept)
             yield
 
-    def slopes(self, batch: Batch, smooth: Floats) -> list[Floats]:
+    def gradients(self, batch: Batch, smooth: Floats) -> list[Floats]:
         """Of the summed loss, for the weights and then the biases."""
         (hidden, states), design, passed = batch, self._design, []
         for layer, dilation in enumerate(design.dilations):
@@ -133,17 +136,17 @@ class Learner:
 def _activate(
     taps: Floats, bias: Floats, dilation: int, keep: Floats, inputs: Floats, residual: bool
 ) -> tuple[Floats, Floats]:
-    """Sum each frame's three taps and rectify. The gate is the slope of that."""
+    """Sum each frame's three taps and rectify. The gate is the gradient of that."""
     length, width = len(taps), len(bias)
     output, gate = np.empty((length, width), np.float32), np.empty((length, width), np.float32)
     for t in range(length):
         before, here = taps[max(t - dilation, 0), :width], taps[t, width : 2 * width]
         after = taps[min(t + dilation, length - 1), 2 * width :]
-        out, slope, kept, carried = output[t], gate[t], keep[t], inputs[t]
+        out, gradient, kept, carried = output[t], gate[t], keep[t], inputs[t]
         for unit in range(width):
             total = before[unit] + here[unit] + after[unit] + bias[unit]
-            slope[unit] = kept[unit] if total > 0 else np.float32(0)
-            out[unit] = total * slope[unit]
+            gradient[unit] = kept[unit] if total > 0 else np.float32(0)
+            out[unit] = total * gradient[unit]
         for unit in range(width if residual else 0):
             out[unit] += carried[unit]
     return output, gate
@@ -155,9 +158,9 @@ def _spread(error: Floats, gate: Floats, dilation: int) -> tuple[Floats, Floats]
     length, width = error.shape
     taps, bias = np.zeros((length, 3 * width), np.float32), np.zeros(width, np.float32)
     for t in range(length):
-        here, given, slope = taps[t, width : 2 * width], error[t], gate[t]
+        here, given, gradient = taps[t, width : 2 * width], error[t], gate[t]
         for unit in range(width):
-            here[unit] = given[unit] * slope[unit]
+            here[unit] = given[unit] * gradient[unit]
         before = taps[max(t - dilation, 0), :width]
         after = taps[min(t + dilation, length - 1), 2 * width :]
         for total in (before, after, bias):
@@ -168,7 +171,7 @@ def _spread(error: Floats, gate: Floats, dilation: int) -> tuple[Floats, Floats]
 
 @numba.njit(cache=True, nogil=True, fastmath=True)
 def _to_error(odds: Floats, states: Ints, smooth: Floats, own: float) -> None:
-    """From each frame's unscaled probabilities to the slope of its loss, in place."""
+    """From each frame's unscaled probabilities to the gradient of its loss, in place."""
     for t in range(len(odds)):
         row, total = odds[t], np.float32(0)
         for state in range(len(row)):
@@ -180,23 +183,28 @@ def _to_error(odds: Floats, states: Ints, smooth: Floats, own: float) -> None:
 
 
 @numba.njit(cache=True, nogil=True, fastmath=True)
-def _share(slopes: Floats, groups: Ints, n_rows: int) -> Floats:
-    shared = np.zeros((n_rows, slopes.shape[1]), np.float32)
+def _share(gradients: Floats, groups: Ints, n_rows: int) -> Floats:
+    shared = np.zeros((n_rows, gradients.shape[1]), np.float32)
     for grouping in groups:
-        for state in range(len(slopes)):
-            total, slope = shared[grouping[state]], slopes[state]
-            for unit in range(len(slope)):
-                total[unit] += slope[unit]
+        for state in range(len(gradients)):
+            total, gradient = shared[grouping[state]], gradients[state]
+            for unit in range(len(gradient)):
+                total[unit] += gradient[unit]
     return shared
 
 
 @numba.njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
 def _adam(
-    values: Floats, slope: Floats, mean: Floats, square: Floats, size: np.float32, kept: np.float32
+    values: Floats,
+    gradient: Floats,
+    mean: Floats,
+    square: Floats,
+    size: np.float32,
+    kept: np.float32,
 ) -> None:
     for i in range(len(values)):
         # A dead unit's moments would otherwise decay into denormal numbers.
-        given = slope[i] + np.float32(1e-12)
+        given = gradient[i] + np.float32(1e-12)
         mean[i] += np.float32(0.1) * (given - mean[i])
         square[i] += np.float32(0.01) * (given * given - square[i])
         values[i] = values[i] * kept - size * mean[i] / (np.sqrt(square[i]) + np.float32(1e-5))

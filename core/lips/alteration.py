@@ -74,6 +74,6 @@ def _mistracked(
 
 
 def wander(length: int, width: int, rng: np.random.Generator) -> Floats:
-    """Noise of unit spread that is like itself from one frame to the next."""
+    """`(length, width)` noise of unit spread that is like itself from one frame to the next."""
     noise = rng.standard_normal((length + 2, width), np.float32)
     return np.asarray((noise[:-2] + noise[1:-1] + noise[2:]) / 3**0.5)

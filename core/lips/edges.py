@@ -30,7 +30,7 @@ _ACROSS = np.vstack([_HALF, _HALF[::-1]])  # each cell takes in its mirror image
 
 
 def edges(patches: Pixels) -> Floats:
-    """A row for each patch: every kind of contrast in every cell, relative to their mean."""
+    """`(T, kinds * cells)`: every kind of contrast in every cell, relative to their mean."""
     rows = _contrasts(np.ascontiguousarray(patches), _LOGS, _DOWN)
     cells = (rows.reshape(-1, _COLUMNS) @ _ACROSS).reshape(len(patches), -1)
     cells /= cells.mean(1, keepdims=True) + 1e-6
@@ -57,9 +57,9 @@ def _contrasts(patches: Pixels, logs: Floats, cells: Floats) -> Floats:
             north, south = smooth[at - _REACH * WIDTH :], smooth[at + _REACH * WIDTH :]
             west, east = smooth[at - _REACH :], smooth[at + _REACH :]
             for x in range(_COLUMNS):
-                slope = above[x] - below[x]
+                gradient = above[x] - below[x]
                 spot = here[x] - share * (north[x] + south[x] + west[x] + east[x])
-                kinds[0, x], kinds[1, x] = max(slope, zero), max(-slope, zero)
+                kinds[0, x], kinds[1, x] = max(gradient, zero), max(-gradient, zero)
                 kinds[2, x] = abs(left[x] - right[x])
                 kinds[3, x], kinds[4, x] = max(spot, zero), max(-spot, zero)
             found = kinds.ravel()

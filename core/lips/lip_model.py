@@ -15,7 +15,7 @@ from lipwise.core.aliases import Floats, Ints
 from lipwise.core.face.landmarks import LIPS, MIRROR, SHAPE, in_head_frame, symmetric
 from lipwise.core.face.patch import CENTRE, in_patch
 from lipwise.core.face.take import Take
-from lipwise.core.face.tracking import Sighting
+from lipwise.core.face.tracking import TrackedFrame
 from lipwise.core.lips.build import N_BUILD, build_of
 from lipwise.core.lips.edges import edges
 from lipwise.core.lips.features import Track
@@ -109,7 +109,7 @@ def evenly(takes: Sequence[Take], most: int) -> list[Take]:
 
 
 def open_mean_lips(takes: Sequence[Take]) -> Floats:
-    """The mean lip shape about the patch's centre, parted so that teeth and tongue get pixels."""
+    """The `(40, 2)` mean lips about the patch's centre, parted so that the teeth get pixels."""
     points = np.vstack([in_patch(take.landmarks[:, LIPS], take.placements) for take in takes])
     lips = symmetric(points.mean(0) - CENTRE)
     lips[:, 1] -= np.tile(_OPENING * np.sin(np.arange(20) * np.pi / 10), 2)
@@ -128,10 +128,10 @@ def _streams(take: Take, warp: Floats, with_edges: bool) -> list[Floats]:
     return [*streams, edges(take.patches)] if with_edges else streams
 
 
-def track_of(lips: LipModel, sightings: Iterator[Sighting]) -> tuple[Track, Floats]:
+def track_of(lips: LipModel, tracked: Iterator[TrackedFrame]) -> tuple[Track, Floats]:
     """The parameters of a video of any length, and the time of every frame."""
     times, seen, rows = [], [], []
-    for time, mouth in sightings:
+    for time, mouth in tracked:
         times.append(time)
         if mouth:
             seen.append(time)

@@ -22,7 +22,7 @@ _OWN_TOP = 0.7
 
 
 def moving_frames(takes: Sequence[Floats]) -> list[Bools]:
-    """Which frames of each take move, by a two-state HMM of the lips' speed."""
+    """Which of each take's `(T, N_PARAMETERS)` frames move, by a two-state HMM of their speed."""
     with IMPORTING:
         from hmmlearn.hmm import GaussianHMM
 
@@ -41,7 +41,7 @@ def moving_frames(takes: Sequence[Floats]) -> list[Bools]:
 
 
 def near(marked: Bools, reach: Seconds) -> Bools:
-    """The frames within `reach` of a marked one."""
+    """`(T,)`: the frames within `reach` of a marked one."""
     frames = n_frames(reach)
     return np.convolve(marked, np.ones(2 * frames + 1))[frames : frames + len(marked)] > 0
 

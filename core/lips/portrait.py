@@ -52,7 +52,7 @@ class Portrait:
         return cls(mesh, triangles, solve @ points.reshape(len(points), -1), stored)
 
     def lips(self, parameters: Floats) -> Floats:
-        """The 40 lip points, in patch pixels."""
+        """The `(40, 2)` lip points of `(N_PARAMETERS,)`, in patch pixels."""
         return np.asarray(_with_constant(parameters[None]) @ self.points).reshape(-1, 2)
 
     def draw(self, parameters: Floats, *, zoom: int = 4) -> Pixels:

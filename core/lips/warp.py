@@ -15,7 +15,7 @@ def triangulate(points: Floats) -> Ints:
 
 
 def barycentric(points: Floats, places: Floats) -> Floats:
-    """Weights on `points`, one row for each of the `places` that lie inside their hull."""
+    """`(inside, len(points))` weights, for those of the `(n, 2)` places inside the points' hull."""
     with IMPORTING:
         from scipy.interpolate import LinearNDInterpolator
 

@@ -16,7 +16,7 @@ import numpy as np
 from lipwise.core.aliases import Bools, Floats, Seconds
 from lipwise.core.face.take import Mouth
 from lipwise.core.hmm.viterbi import Path, Viterbi
-from lipwise.core.lips.features import RATE, Track, n_frames
+from lipwise.core.lips.features import RATE, Track, frame_times, n_frames
 from lipwise.core.lips.lip_model import N_PARAMETERS
 from lipwise.core.lips.movement import MARGIN, near
 from lipwise.core.reading.candidate import Candidate
@@ -61,6 +61,7 @@ class Reader:
         self._restart()
 
     def parameters_of(self, mouth: Mouth | None) -> Floats | None:
+        """`(N_PARAMETERS,)`"""
         if mouth is None:
             return None
         return np.asarray(self.recogniser.model.lips.project(mouth.alone()).parameters[0])
@@ -145,10 +146,11 @@ class Reader:
         if self._last is None:
             self._origin = time
         before, earlier = self._last or (time, parameters)
-        while (due := self._origin + self._count / RATE) <= time + 1e-8:
-            share = min(1.0, (due - before) / (time - before)) if time > before else 1.0
-            self._frames.append(earlier + np.float32(share) * (parameters - earlier))
-            self._count += 1
+        due = frame_times(self._origin, time, self._count)
+        self._frames.extend(
+            Track(np.array([before, time]), np.array([earlier, parameters])).at(due)
+        )
+        self._count += len(due)
         self._last = time, parameters
 
     def _advance(self, held_back: int) -> bool:
@@ -236,7 +238,7 @@ class Reader:
         is_twitch = found.stretch.speech.sum() < n_frames(_TWITCH * len(said))
         if found.verdict is Verdict.SURE or not is_twitch:
             best = Utterance.of(found.ranking, found.evidence, found.stretch, recogniser, self._now)
-            self._decided.append(best.under(recogniser, shown) if shown else best)
+            self._decided.append(best.under(shown) if shown else best)
 
 
 def samples_of(track: Track) -> Iterator[Sample]:

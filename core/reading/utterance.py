@@ -25,9 +25,9 @@ _RUNNERS_UP = 4
 class Stretch:
     """The frames around some lip movement, long stillness left out."""
 
-    times: Floats
-    frames: Floats
-    speech: Bools
+    times: Floats  # (T,)
+    frames: Floats  # (T, N_PARAMETERS)
+    speech: Bools  # (T,)
 
 
 @dataclass(frozen=True)
@@ -64,6 +64,7 @@ class Utterance:
     evidence: Evidence
     decided_at: Seconds
     stretch: Stretch = field(compare=False, repr=False)
+    recogniser: Recogniser = field(compare=False, repr=False)  # whose lip model the frames are in
 
     @classmethod
     def of(
@@ -84,6 +85,7 @@ class Utterance:
             evidence,
             decided_at,
             stretch,
+            recogniser,
         )
 
     @property
@@ -124,13 +126,14 @@ class Utterance:
     def text(self) -> str:
         return " ".join(self.spellings)
 
-    def under(self, recogniser: Recogniser, viseme_map: VisemeMap) -> "Utterance":
+    def under(self, viseme_map: VisemeMap) -> "Utterance":
         """The same frames as a map's plain HMMs read them."""
+        recogniser = self.recogniser
         decoding = recogniser.decode_plain(self.stretch.frames, viseme_map)
         if decoding is None:
             return replace(self, evidence=replace(self.evidence, is_broken=True))
         model, words = recogniser.model, []
-        chances = [model.calibration.confidence(own) for own, _ in decoding.doubts]
+        chances = [model.calibration.confidence(own) for own, _ in decoding.word_posteriors]
         for place, word in enumerate(_words_of(decoding, self.stretch, chances)):
             alike = look_alikes(
                 model.vocabulary.lexicon[word.word], model.vocabulary.lexicon, viseme_map
@@ -194,7 +197,9 @@ def _words_of(
             confidence=chance,
             runners_up=tuple(words[rival.word].spelling for rival in rivals),
         )
-        for span, (_, rivals), chance in zip(decoding.spans, decoding.doubts, chances, strict=True)
+        for span, (_, rivals), chance in zip(
+            decoding.spans, decoding.word_posteriors, chances, strict=True
+        )
     )
 
 
@@ -202,7 +207,7 @@ def _runners_up(
     best: Decoding, others: Sequence[tuple[str, ...]], *, by_word: bool
 ) -> tuple[str, ...]:
     """With `by_word`, the sentences through the likeliest rival words come before `others`."""
-    rivals = [rival for _, rivals in best.doubts for rival in rivals] if by_word else []
+    rivals = [rival for _, rivals in best.word_posteriors for rival in rivals] if by_word else []
     rivals = sorted(rivals, key=lambda rival: -rival.probability)[: _RUNNERS_UP + 1]
     texts = dict.fromkeys([*map(best.text_with, rivals), *others])
     return tuple(" ".join(text) for text in texts if text and text != best.text)[:_RUNNERS_UP]

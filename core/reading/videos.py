@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 from lipwise.core.errors import InputError
-from lipwise.core.face.tracking import Sighting, each_video
+from lipwise.core.face.tracking import TrackedFrame, each_video
 from lipwise.core.progress import Report
 from lipwise.core.reading.reader import Reader
 from lipwise.core.reading.utterance import Utterance
@@ -21,8 +21,8 @@ def read_videos(
 ) -> Iterator[tuple[int, Utterance]]:
     """Each utterance with its video's index: in order, and as soon as it is decided."""
 
-    def read(path: Path, sightings: Iterator[Sighting]) -> Iterator[Utterance]:
+    def read(path: Path, tracked: Iterator[TrackedFrame]) -> Iterator[Utterance]:
         reader = Reader(recogniser, viseme_map)
-        return reader.read((time, reader.parameters_of(mouth)) for time, mouth in sightings)
+        return reader.read((time, reader.parameters_of(mouth)) for time, mouth in tracked)
 
     return each_video(read, videos, warn, report)

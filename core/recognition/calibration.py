@@ -42,7 +42,7 @@ class Calibration:
             odds = np.exp(_SHARPNESS * ranking.duration**0.5 * (ranking.scores - ranking.scores[0]))
             words = (float(1 / odds.sum()),) * len(best.spans)
         else:
-            words = tuple(self.confidence(own) for own, _ in best.doubts)
+            words = tuple(self.confidence(own) for own, _ in best.word_posteriors)
         is_faint = best.lead < _FAINTEST * self.clear_lead
         return Evidence(
             0.0 if is_faint else self._in_vocabulary(ranking, is_phrase=is_phrase),

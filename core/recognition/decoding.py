@@ -67,12 +67,12 @@ class Decoding:
         return spellings(self.transcript)
 
     @cached_property
-    def doubts(self) -> list[tuple[float, list[Rival]]]:
+    def word_posteriors(self) -> list[tuple[float, list[Rival]]]:
         """Each word's posterior probability at its best frame, and its rivals."""
         states = self.graph.states.scaled(_SOFTENING)
         gamma, _ = posteriors(states, _SOFTENING * self.scores)
         by_word = pool(gamma.T, states.tags - AFTER, len(self.graph.words) - AFTER)[-AFTER:]
-        doubts = []
+        found = []
         for index, span in enumerate(self.spans):
             within = by_word[:, span.start : span.end]
             peaks = within.max(1)
@@ -86,8 +86,8 @@ class Decoding:
                 for word in np.argsort(-peaks, kind="stable")[:_RIVALS].tolist()
                 if min(peaks[word], 1 - own) >= _LEAST_RIVAL
             ]
-            doubts.append((min(own, 1.0), rivals))
-        return doubts
+            found.append((min(own, 1.0), rivals))
+        return found
 
     def text_with(self, rival: Rival) -> tuple[str, ...]:
         """The best sentence that passes through a rival."""
@@ -99,7 +99,7 @@ class Decoding:
 
 
 def lenient(scores: Floats) -> Floats:
-    """Scores in context, with allowance for the words that were never recorded.
+    """`(T, states)` scores in context, with allowance for the words that were never recorded.
 
     Those are built from other words' sounds, so they never fit as closely as a recorded word does.
     """
@@ -109,7 +109,7 @@ def lenient(scores: Floats) -> Floats:
 
 
 def graph_scores(graph: WordGraph, scores: Floats, filler_cost: float) -> Floats:
-    """The graph's columns of scores for every state, with each frame's best at zero.
+    """From `(T, states)` scores to `(T, graph's emissions)`, with each frame's best at zero.
 
     The filler stands for anything at all, a fixed distance behind whatever fits best.
     """
@@ -119,7 +119,7 @@ def graph_scores(graph: WordGraph, scores: Floats, filler_cost: float) -> Floats
 
 
 def decode(graph: WordGraph, scores: Floats, *, filler_cost: float = math.inf) -> Decoding | None:
-    """`scores` has a column for every state of the model. None if no sentence is that short."""
+    """`scores` is `(T, states)`. None if no sentence is that short."""
     return next(iter(ranked(graph, scores, 1, filler_cost=filler_cost)), None)
 
 

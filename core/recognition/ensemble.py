@@ -15,7 +15,7 @@ _AROUND_SPEECH: Seconds = 0.2
 
 
 def centred(frames: Floats, speech: Bools) -> Floats:
-    """Without their mean over the speech, which is where light and pose show."""
+    """`(T, n)` frames without their mean over the speech, which is where light and pose show."""
     return np.asarray(frames - frames[near(speech, _AROUND_SPEECH)].mean(0))
 
 
@@ -27,17 +27,17 @@ class Ensemble:
     log_priors: Floats
     columns: Ints
     gains: Floats
-    kin: Floats  # (outputs, N_PLAIN): the outputs that speak for each state out of context
+    tying: Floats  # (outputs, N_PLAIN): the outputs that speak for each state out of context
     gaussian_weight: float
 
     def score(self, frames: Floats, speech: Bools, gaussian_scores: Floats) -> Floats:
-        """Scaled likelihoods for every state, with some of the Gaussians' opinion mixed in."""
+        """`(T, states)` scaled likelihoods, with some of the Gaussians' opinion mixed in."""
         inputs = centred(frames[:, self.columns], speech) * self.gains
         log_posteriors = np.mean(
             [n.log_posteriors(inputs, stride=STRIDE) for n in self.networks], 0
         )
         own = log_posteriors - self.log_priors
-        pooled = np.exp(np.maximum(log_posteriors, -60)) @ self.kin
-        plain = np.log(pooled / (np.exp(self.log_priors) @ self.kin))
+        pooled = np.exp(np.maximum(log_posteriors, -60)) @ self.tying
+        plain = np.log(pooled / (np.exp(self.log_priors) @ self.tying))
         scores = np.hstack([own[:, :N_SILENT], plain[:, N_SILENT:N_PLAIN], own[:, N_SILENT:]])
         return np.asarray(scores + np.float32(self.gaussian_weight) * gaussian_scores)

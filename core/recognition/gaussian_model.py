@@ -1,7 +1,7 @@
 """The Gaussian HMMs of a speaker, for every map at once.
 
 What is kept is one transform and each state's sums. A map only says which states to pool.
-The features are changes over ±120 ms, so they need no mean, and hold under any steady light.
+The features are deltas over ±120 ms, so they need no mean, and hold under any steady light.
 """
 
 from collections.abc import Sequence
@@ -9,10 +9,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from lipwise.core.aliases import Floats, Ints
+from lipwise.core.aliases import Bools, Floats, Ints
 from lipwise.core.hmm.gaussians import Gaussians, moments, pool
 from lipwise.core.hmm.lda import discriminants
-from lipwise.core.lips.features import RATE, splice
+from lipwise.core.lips.features import RATE, stacked_deltas
 from lipwise.core.lips.lip_model import leading
 from lipwise.core.recognition.units import FILLER, N_PLAIN, N_SILENT, STATES, Units
 from lipwise.core.visemes.published import pairing
@@ -52,10 +52,9 @@ class Size:
         return cls(leading(shape, appearance, crop), kept)
 
 
-def changes(frames: Floats, columns: Ints) -> Floats:
-    """Each frame's six steps of 40 ms, from LOOKAHEAD frames before it to as many after."""
-    around = splice(frames[:, columns], range(-LOOKAHEAD, LOOKAHEAD + 1, 2))
-    return (around[:, 1:] - around[:, :-1]).reshape(len(frames), -1)
+def deltas(frames: Floats, columns: Ints) -> Floats:
+    """`(T, 6 * len(columns))`: steps of 40 ms, over LOOKAHEAD frames either side of each."""
+    return stacked_deltas(frames[:, columns], range(-LOOKAHEAD, LOOKAHEAD + 1, 2))
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,7 +62,7 @@ class Sums:
     """All that a transform is fitted from. Folds add and subtract."""
 
     scatter: Floats
-    by_state: Floats  # a count, then the sum of the changes
+    by_state: Floats  # a count, then the sum of the deltas
 
     @classmethod
     def of(cls, rows: Floats, states: Ints, units: Units, scatter: Floats | None = None) -> "Sums":
@@ -91,14 +90,15 @@ class GaussianModel:
     def fit(
         cls, units: Units, size: Size, sums: Sums, rows: Sequence[Floats], states: Sequence[Ints]
     ) -> "GaussianModel":
-        """From the `changes` of some takes, their aligned states, and the sums of both."""
+        """From the `deltas` of some takes, their aligned states, and the sums of both."""
         transform = sums.transform(np.arange(len(units)), size.dimensions)
         features = np.vstack([take @ transform for take in rows])
         statistics = pool(moments(features), np.concatenate(states), len(units))
         return cls(units, size.columns, transform, statistics)
 
     def features(self, frames: Floats) -> Floats:
-        return changes(frames, self.columns) @ self.transform
+        """`(T, dimensions)` discriminants of `(T, N_PARAMETERS)` frames."""
+        return deltas(frames, self.columns) @ self.transform
 
     def recorded_phonemes(self) -> tuple[str, ...]:
         counts = np.bincount(self.units.plain, self.statistics[:, 0], N_PLAIN)[N_SILENT::STATES]
@@ -131,6 +131,25 @@ class GaussianModel:
 
     def phonemes(self) -> Gaussians:
         return self.plain(phoneme_map())
+
+
+class GaussianScorer:
+    """Tied states get the very same score, so homophenes tie exactly."""
+
+    def __init__(
+        self, model: GaussianModel, gaussians: Gaussians, states: Ints | None = None
+    ) -> None:
+        self._model = model
+        states = np.arange(len(model.units)) if states is None else states
+        distinct, self._columns = gaussians.distinct(states)
+        self._weights = np.ascontiguousarray(np.float32(SCALE) * gaussians.weights[distinct].T)
+
+    def __call__(self, frames: Floats, speech: Bools | None = None) -> Floats:
+        """`(T, states)` scores of `(T, N_PARAMETERS)` frames."""
+        return self.of_moments(moments(self._model.features(frames)))
+
+    def of_moments(self, sequence: Floats) -> Floats:
+        return np.take(sequence @ self._weights, self._columns, 1)
 
 
 def tied_gaussians(

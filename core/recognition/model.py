@@ -80,7 +80,7 @@ class Model:
         return float(self.gaussians.statistics[N_SILENT:, 0].sum() / self.poses[1:, 0].sum())
 
     def pose_of(self, phonemes: Iterable[str]) -> Floats | None:
-        """The mean lip parameters of some phonemes, or None if none was recorded."""
+        """The mean `(N_PARAMETERS,)` of some phonemes, or None if none was recorded."""
         sums = self.poses[[LABELS.index(phoneme) for phoneme in phonemes]].sum(0)
         return sums[1:] / sums[0] if sums[0] else None
 

@@ -5,10 +5,9 @@ from functools import lru_cache
 import numpy as np
 
 from lipwise.core.aliases import Bools, Floats
-from lipwise.core.hmm.gaussians import Gaussians, moments
 from lipwise.core.lips.features import interpolate
 from lipwise.core.recognition.decoding import Decoding, decode, graph_scores, lenient
-from lipwise.core.recognition.gaussian_model import SCALE, GaussianModel
+from lipwise.core.recognition.gaussian_model import GaussianScorer
 from lipwise.core.recognition.graphs import WordGraph, grammar_graph
 from lipwise.core.recognition.model import Model
 from lipwise.core.recognition.ranking import Ranking, rank
@@ -36,19 +35,9 @@ def vocabulary_graph(vocabulary: Vocabulary, units: Units) -> WordGraph:
     return grammar_graph(grammar, lexicon, units, ranked=True)
 
 
-class GaussianScorer:
-    """Scores for every state. Tied states get the very same number, so homophenes tie exactly."""
-
-    def __init__(self, model: GaussianModel, gaussians: Gaussians) -> None:
-        self._model = model
-        distinct, self._columns = gaussians.distinct(np.arange(len(model.units)))
-        self._weights = np.ascontiguousarray(np.float32(SCALE) * gaussians.weights[distinct].T)
-
-    def __call__(self, frames: Floats, speech: Bools | None = None) -> Floats:
-        return np.take(moments(self._model.features(frames)) @ self._weights, self._columns, 1)
-
-
 class Recogniser:
+    """Its methods take `(T, N_PARAMETERS)` frames at RATE."""
+
     def __init__(self, model: Model) -> None:
         self.model = model
         gaussians = model.gaussians
@@ -61,13 +50,13 @@ class Recogniser:
         self.calibration = (model.refinement or model).calibration
 
     def quick_scores(self, frames: Floats) -> Floats:
-        """The Gaussians' scores for the graph. Each needs only LOOKAHEAD frames either side."""
+        """The Gaussians' `(T, graph's emissions)`. Each needs only LOOKAHEAD frames either side."""
         scores = lenient(self._in_context(_KEENNESS * frames))
         scores[:, :FILLER] -= _SILENCE_COSTS
         return graph_scores(self.graph, scores, self.model.calibration.filler_cost)
 
     def scores(self, frames: Floats, speech: Bools) -> Floats:
-        """With the speaker's best model. `speech` marks roughly which frames are speech."""
+        """The best model's `(T, states)`. `speech` marks roughly which frames are speech."""
         scores, refinement = self._in_context(frames), self.model.refinement
         return lenient(refinement.ensemble.score(frames, speech, scores) if refinement else scores)
 
@@ -86,7 +75,7 @@ class Recogniser:
         return rank(self.graph, scores, frames, self.model.templates, cost)
 
     def plain_scores(self, frames: Floats, viseme_map: VisemeMap) -> Floats:
-        """With the paper's plain viseme HMMs."""
+        """`(T, states)`, from the paper's plain viseme HMMs."""
         return self._plain(viseme_map)(frames)
 
     def decode_plain(self, frames: Floats, viseme_map: VisemeMap) -> Decoding | None:

@@ -51,7 +51,7 @@ class WordErrors:
         return count / max(self.words, 1)
 
 
-def align(
+def edit_pairs(
     reference: Sequence[str], hypothesis: Sequence[str]
 ) -> list[tuple[str | None, str | None]]:
     """Pairs of (said, recognised) with the fewest edits. None marks an insertion or a deletion."""

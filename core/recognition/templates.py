@@ -15,7 +15,7 @@ import numpy as np
 
 from lipwise.core.aliases import Floats, Ints
 from lipwise.core.hmm.dtw import warped_cost
-from lipwise.core.lips.features import splice
+from lipwise.core.lips.features import stacked_deltas
 from lipwise.core.lips.lip_model import ALL_MODES, MODES, tilted
 from lipwise.core.recognition.graphs import Span
 from lipwise.core.recognition.units import Transcript
@@ -97,11 +97,11 @@ class Templates:
 
 
 def wide_deltas(frames: Floats) -> Floats:
-    return np.diff(splice(frames[:, MODES] * _GAINS, _OFFSETS), axis=1).reshape(len(frames), -1)
+    return stacked_deltas(frames[:, MODES] * _GAINS, _OFFSETS)
 
 
 def spoken_rows(directions: Floats, spans: Sequence[Span]) -> tuple[Floats, Ints]:
-    """The rows of the words, pauses left out, and where each word but the first starts."""
+    """The words' `(rows, n)` without pauses, and the row where each word but the first starts."""
     bounds = np.array([(span.start, span.end) for span in spans])
     bounds[0, 0], bounds[-1, 1] = max(0, bounds[0, 0] - _AROUND), bounds[-1, 1] + _AROUND
     rows = np.vstack([directions[start:end] for start, end in bounds])[::STEP]

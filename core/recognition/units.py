@@ -65,7 +65,7 @@ class Units:
         return list(range(self._first[word], self._first[word] + STATES * len(word.phonemes)))
 
     def tying(self, viseme_map: VisemeMap) -> Ints:
-        """For each state, the plain state of the first phoneme of its viseme."""
+        """`(states,)`: for each, the plain state of the first phoneme of its viseme."""
         first: dict[str, str] = {}
         leaders = [first.setdefault(viseme_map.viseme_of(p), p) for p in PHONEMES]
         return np.array([*range(N_SILENT), *plain_states(leaders)])[self.plain]

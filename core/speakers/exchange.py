@@ -8,9 +8,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from lipwise.core.errors import InputError
+from lipwise.core.files import replacing
 from lipwise.core.progress import Progress, Report, ignore
 from lipwise.core.speakers.archive import ZIP_FAULTS, is_plain
-from lipwise.core.speakers.folder import replacing
 from lipwise.core.speakers.speaker import MAX_MAPS, PROFILE, Profile, Speaker, parsed_json
 from lipwise.core.speakers.store import Store
 from lipwise.core.speakers.take_file import MAX_TAKE_BYTES, decoded
@@ -26,7 +26,7 @@ def export_speaker(speaker: Speaker, path: Path) -> None:
     if speaker.read_only:
         raise InputError(f"{speaker.name!r} comes with Lipwise, and has no takes to export.")
     sound = {recording.id for recording in speaker.recordings()}
-    with replacing(path) as part, zipfile.ZipFile(part, "w") as archive:
+    with replacing(path, private=True) as file, zipfile.ZipFile(file, "w") as archive:
         for name in speaker.folder.names():
             if (member := _MEMBER.fullmatch(name)) and member[1] in (None, *sound):
                 archive.writestr(name, speaker.folder.read(name) or b"")

@@ -1,15 +1,14 @@
 """Where a speaker's files live: on disk, for their owner only, or in memory for a guest."""
 
 import contextlib
-import os
-import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Protocol
 
-from filelock import FileLock, Timeout
+from filelock import FileLock
 
 from lipwise.core.errors import InputError
+from lipwise.core.files import write_file, writing_to
 
 _LOCK_SECONDS = 10
 
@@ -20,36 +19,6 @@ class Folder(Protocol):
     def write(self, name: str, data: bytes) -> None: ...
     def delete(self, name: str) -> None: ...
     def locked(self) -> contextlib.AbstractContextManager[None]: ...
-
-
-@contextlib.contextmanager
-def writing_to(path: Path) -> Iterator[None]:
-    """Turn a full or read-only disk into a message."""
-    try:
-        yield
-    except Timeout:
-        raise InputError(f"{path}: another Lipwise is changing it. Try again soon.") from None
-    except OSError as error:
-        raise InputError(
-            f"{path}: cannot be written ({error.strerror or error}). "
-            "Free some space, or choose a folder that you may write to."
-        ) from None
-
-
-@contextlib.contextmanager
-def replacing(path: Path) -> Iterator[Path]:
-    """A private file that takes `path`'s place once it is whole, and otherwise vanishes."""
-    with writing_to(path):
-        handle, name = tempfile.mkstemp(prefix=".part-", dir=path.parent)
-        try:
-            try:
-                yield Path(name)
-                os.fsync(handle)
-            finally:
-                os.close(handle)
-            Path(name).replace(path)
-        finally:
-            Path(name).unlink(missing_ok=True)
 
 
 class DiskFolder:
@@ -68,8 +37,7 @@ class DiskFolder:
             raise InputError(f"{self.path / name}: {error.strerror}. Check who owns it.") from None
 
     def write(self, name: str, data: bytes) -> None:
-        with replacing(self.path / name) as part:
-            part.write_bytes(data)
+        write_file(self.path / name, data, private=True)
 
     def delete(self, name: str) -> None:
         with writing_to(self.path):

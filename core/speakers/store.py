@@ -12,7 +12,8 @@ from pathlib import Path
 import platformdirs
 
 from lipwise.core.errors import InputError
-from lipwise.core.speakers.folder import DiskFolder, writing_to
+from lipwise.core.files import writing_to
+from lipwise.core.speakers.folder import DiskFolder
 from lipwise.core.speakers.speaker import (
     DEMO,
     PROFILE,

@@ -54,7 +54,7 @@ class ConsonantStudy:
         return [members for members in found if members]
 
     def pooled(self, machine: str, classes: Sequence[Sequence[str]]) -> Floats:
-        """Pr(recognised class | true class)."""
+        """`(classes, classes)`: Pr(recognised class | true class)."""
         member = np.array([[c in members for c in self.consonants] for members in classes], float)
         counts = member @ self.counts[machine] @ member.T
         return np.asarray(counts / counts.sum(1, keepdims=True))

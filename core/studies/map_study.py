@@ -51,6 +51,7 @@ class MapStudy:
         return np.asarray(1 - wrong / self.errors[..., 0])
 
     def overall(self, *, insertions: bool = False) -> Floats:
+        """`(maps,)`: `rates` over all the folds."""
         weights = self.errors[..., 0]
         return np.asarray(np.average(self.rates(insertions=insertions), 0, weights))
 
@@ -64,6 +65,7 @@ class MapStudy:
 
 
 def standard_error(by_fold: Floats) -> Floats:
+    """From `(folds, ...)` to `(...)`."""
     return np.asarray(by_fold.std(0) / np.sqrt(max(1, len(by_fold) - 1)))
 
 

@@ -47,7 +47,7 @@ def disputed_takes(
 
     def readings(take: TrackedTake) -> int:
         found = [each for each in reader.read(samples_of(take.track)) if each.accepted]
-        texts = {each.under(recogniser, m).spellings for each in found[:1] for m in maps}
+        texts = {each.under(m).spellings for each in found[:1] for m in maps}
         return len(texts) + len(maps) * (spellings(take.transcript) in texts and len(texts) > 1)
 
     return sorted(takes, key=readings, reverse=True)[:count]

@@ -17,7 +17,7 @@ from lipwise.core.recognition.gaussian_model import (
     GaussianModel,
     Size,
     Sums,
-    changes,
+    deltas,
     tied_gaussians,
 )
 from lipwise.core.recognition.graphs import Span, WordGraph, transcript_graph
@@ -79,7 +79,7 @@ class Alignment:
     examples: Sequence[Example]
     states: Sequence[Ints]
     spans: Sequence[Sequence[Span]]
-    rows: Sequence[Floats]  # each example's `changes`
+    rows: Sequence[Floats]  # each example's `deltas`
     size: Size
     sums: Sums
     model: GaussianModel
@@ -109,7 +109,7 @@ def align(
     states, spans = _force(gaussians, graphs, sequences, biases)
 
     size = Size.for_speech(sum(int((take >= N_SILENT).sum()) for take in states))
-    stacked = np.vstack([changes(example.frames, size.columns) for example in examples])
+    stacked = np.vstack([deltas(example.frames, size.columns) for example in examples])
     bounds = np.cumsum([len(take) for take in states])[:-1]
     rows = np.split(stacked, bounds)
     sums = Sums.of(stacked, np.concatenate(states), units)

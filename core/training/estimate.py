@@ -8,7 +8,7 @@ import numpy as np
 from lipwise.core.parallel import IMPORTING
 from lipwise.core.recognition.calibration import Calibration
 from lipwise.core.recognition.model import Estimate
-from lipwise.core.recognition.scoring import WordErrors, align, word_errors
+from lipwise.core.recognition.scoring import WordErrors, edit_pairs, word_errors
 from lipwise.core.recognition.verdict import Verdict, verdict_of
 from lipwise.core.training.trials import Trial
 from lipwise.core.vocabulary.vocabulary import Vocabulary
@@ -37,7 +37,7 @@ def estimate(trials: Sequence[Trial], calibration: Calibration, vocabulary: Voca
         whole = [" ".join(trial.said)], [" ".join(read)] * bool(read)
         errors += word_errors(*whole) if vocabulary.phrases else word_errors(trial.said, read)
         said.update(trial.said)
-        missed.update(a for a, b in align(trial.said, read) if a and a != b)
+        missed.update(a for a, b in edit_pairs(trial.said, read) if a and a != b)
     weakest = sorted(missed, key=lambda word: -missed[word] / (said[word] + 1))
     unit = "phrases" if vocabulary.phrases else "words"
     return Estimate(unit, errors, *likely_range(errors, len(trials)), tuple(weakest[:_WEAKEST]))

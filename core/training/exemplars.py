@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
-from string import Template
 
 import numpy as np
 
@@ -13,6 +12,7 @@ from lipwise.core.recognition.templates import (
     KEPT,
     N_STEADY,
     STEP,
+    Template,
     Templates,
     spoken_rows,
     wide_deltas,

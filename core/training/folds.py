@@ -9,7 +9,7 @@ import numpy as np
 from lipwise.core.aliases import Floats
 from lipwise.core.hmm.gaussians import Gaussians, moments
 from lipwise.core.hmm.viterbi import Path, best_path
-from lipwise.core.recognition.gaussian_model import SCALE, GaussianModel
+from lipwise.core.recognition.gaussian_model import GaussianModel, GaussianScorer
 from lipwise.core.recognition.graphs import WordGraph, grammar_graph
 from lipwise.core.recognition.segments import (
     LABELS,
@@ -50,11 +50,8 @@ class Fold:
         )
 
     def decode(self, gaussians: Gaussians, graph: WordGraph) -> list[Path | None]:
-        weights = (SCALE * gaussians.weights).astype(np.float32)
-        # Scoring each distinct Gaussian once keeps the ties between homophenes exact.
-        distinct, columns = gaussians.distinct(graph.states.emissions)
-        shared = weights[distinct].T
-        return [best_path(graph.states, (x @ shared).take(columns, 1)) for x in self.sequences]
+        score = GaussianScorer(self.model, gaussians, graph.states.emissions).of_moments
+        return [best_path(graph.states, score(sequence)) for sequence in self.sequences]
 
 
 def unit_graph(model: GaussianModel, viseme_map: VisemeMap) -> WordGraph:
@@ -64,6 +61,7 @@ def unit_graph(model: GaussianModel, viseme_map: VisemeMap) -> WordGraph:
 
 
 def poses(alignment: Alignment) -> Floats:
+    """`(len(LABELS), 1 + N_PARAMETERS)`: a count and a sum of each one's middle frames."""
     sums = np.zeros((len(LABELS), 1 + alignment.examples[0].frames.shape[1]), np.float32)
     for example, states in zip(alignment.examples, alignment.states, strict=True):
         labels, middles = phoneme_middles(states, alignment.model.units)

@@ -16,7 +16,7 @@ from lipwise.core.lips.lip_model import leading, tilted
 from lipwise.core.parallel import in_parallel
 from lipwise.core.progress import Progress, Report
 from lipwise.core.recognition.ensemble import Ensemble, centred
-from lipwise.core.recognition.gaussian_model import GaussianModel, Sums, changes
+from lipwise.core.recognition.gaussian_model import GaussianModel, Sums, deltas
 from lipwise.core.recognition.units import N_PLAIN, N_SILENT, spellings
 from lipwise.core.training.alignment import Alignment
 from lipwise.core.training.splicing import Splicer, Variation
@@ -124,12 +124,12 @@ def train_ensemble(
             stages.append((learner.network(), np.log(prior)))
         return stages
 
-    kin = _kin(units.plain[outputs], visemes[outputs], visemes[:N_PLAIN])
+    tying = _tying(units.plain[outputs], visemes[outputs], visemes[:N_PLAIN])
 
     def ensemble(members: Sequence[tuple[Network, Floats]]) -> Ensemble:
         networks, log_priors = zip(*members, strict=True)
         return Ensemble(
-            networks, np.mean(log_priors, 0), columns, gains, kin, recipe.gaussian_weight
+            networks, np.mean(log_priors, 0), columns, gains, tying, recipe.gaussian_weight
         )
 
     blind, finished = zip(*in_parallel(train, range(len(folds))), strict=True)
@@ -140,7 +140,7 @@ def hardened(alignment: Alignment, altered: Sequence[Sequence[Track]]) -> Gaussi
     """Gaussians that have also seen an altered and a compressed copy of each take."""
     rows, states = list(alignment.rows), list(alignment.states)
     for example, own, tracks in zip(alignment.examples, alignment.states, altered, strict=True):
-        rows += [changes(track.at(example.times), alignment.size.columns) for track in tracks[:2]]
+        rows += [deltas(track.at(example.times), alignment.size.columns) for track in tracks[:2]]
         states += [own] * len(tracks[:2])
     units = alignment.model.units
     sums = Sums.of(np.vstack(rows), np.concatenate(states), units)
@@ -149,9 +149,9 @@ def hardened(alignment: Alignment, altered: Sequence[Sequence[Track]]) -> Gaussi
     return replace(model, statistics=model.statistics * len(alignment.rows) / len(rows))
 
 
-def _kin(output_plain: Ints, output_viseme: Ints, plain_viseme: Ints) -> Floats:
+def _tying(output_plain: Ints, output_viseme: Ints, plain_viseme: Ints) -> Floats:
     """For each plain state: its copies in recorded words, or else its viseme's, or else all."""
-    kin = output_plain[:, None] == np.arange(N_PLAIN)
+    tying = output_plain[:, None] == np.arange(N_PLAIN)
     for wider in (output_viseme[:, None] == plain_viseme, output_plain[:, None] >= N_SILENT):
-        kin = np.where(kin.any(0), kin, wider)
-    return np.asarray(kin, np.float32)
+        tying = np.where(tying.any(0), tying, wider)
+    return np.asarray(tying, np.float32)

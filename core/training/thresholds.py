@@ -8,7 +8,7 @@ import numpy as np
 from lipwise.core.aliases import Floats
 from lipwise.core.parallel import IMPORTING
 from lipwise.core.recognition.calibration import UNKNOWN_SIMILARITY, Calibration, logit
-from lipwise.core.recognition.scoring import align
+from lipwise.core.recognition.scoring import edit_pairs
 from lipwise.core.training.trials import Trial
 from lipwise.core.vocabulary.vocabulary import Vocabulary
 
@@ -60,9 +60,9 @@ def _fit_logistic(trials: Sequence[Trial], vocabulary: Vocabulary) -> tuple[floa
     signs = []
     for trial in trials:
         if trial.ranking and vocabulary.grammar.accepts(trial.said):
-            posteriors += [own for own, _ in trial.ranking.best.doubts]
+            posteriors += [own for own, _ in trial.ranking.best.word_posteriors]
             signs += [
-                1 if a == b else -1 for a, b in align(trial.said, trial.ranking.best.text) if b
+                1 if a == b else -1 for a, b in edit_pairs(trial.said, trial.ranking.best.text) if b
             ]
     logits = logit(np.array(posteriors))
 

@@ -17,9 +17,10 @@ from lipwise.core.lips.portrait import Portrait
 from lipwise.core.parallel import in_parallel
 from lipwise.core.progress import Progress, Report, ignore
 from lipwise.core.recognition.calibration import Calibration
+from lipwise.core.recognition.gaussian_model import GaussianScorer
 from lipwise.core.recognition.graphs import WordGraph
 from lipwise.core.recognition.model import Model, Refinement
-from lipwise.core.recognition.recogniser import GaussianScorer, vocabulary_graph
+from lipwise.core.recognition.recogniser import vocabulary_graph
 from lipwise.core.recognition.scoring import WordErrors, word_errors
 from lipwise.core.recognition.templates import Templates
 from lipwise.core.recognition.units import N_SILENT, spellings

@@ -64,7 +64,7 @@ class TuneUp:
         return cls(latest, look, added_noise(frames[speech], states[speech], is_new[speech]))
 
     def weights(self) -> Floats:
-        """How often to learn from each take."""
+        """`(takes,)`: how often to learn from each."""
         wanted = _LATEST_SHARE / (1 - _LATEST_SHARE) * (~self.latest).sum() / self.latest.sum()
         return np.where(self.latest, min(wanted, _MAX_WEIGHT), 1.0)
 
@@ -75,7 +75,7 @@ class TuneUp:
 
 
 def added_noise(frames: Floats, states: Ints, is_new: Bools) -> Floats:
-    """A square root of how much more the new frames vary about their states' means than the rest.
+    """`(n, n)`: a square root of how much more the new `(T, n)` frames vary than the rest.
 
     Each frame is compared with the mean of the other earlier frames in its state.
     """

@@ -11,7 +11,8 @@ from pathlib import Path
 from typing import Any
 
 from lipwise.core.errors import InputError
-from lipwise.core.tables import read_table, read_text, write_text
+from lipwise.core.files import write_file
+from lipwise.core.tables import read_table, read_text
 from lipwise.core.vocabulary.phonemes import PHONEMES, SILENCE, parse_phonemes, phoneme_named
 
 GARBAGE = "gar"
@@ -128,7 +129,7 @@ def write_map(viseme_map: VisemeMap, path: Path | str) -> None:
         lines = [json.dumps(viseme_map.to_json(), indent=2)]
     else:
         lines = [label + separator + " ".join(ps) for label, ps in viseme_map.visemes.items()]
-    write_text(path, "\n".join(lines) + "\n")
+    write_file(path, "\n".join(lines) + "\n")
 
 
 def _label(number: int) -> str:

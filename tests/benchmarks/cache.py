@@ -39,8 +39,8 @@ def made_takes(name, listed, frames_of):
     def one(row):
         def make():
             _thread.tracker = getattr(_thread, "tracker", None) or Tracker()
-            sightings = track_frames(frames_of(row), _thread.tracker)
-            return Take.of([mouth for _, mouth in sightings if mouth])
+            tracked = track_frames(frames_of(row), _thread.tracker)
+            return Take.of([mouth for _, mouth in tracked if mouth])
 
         folder = re.sub(r"\W+", "-", name, flags=re.ASCII)
         return kept(f"takes/{folder}/{row.video.parent.name}-{row.video.stem}", Take, make)

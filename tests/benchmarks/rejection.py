@@ -6,7 +6,7 @@ import numpy as np
 from sklearn.metrics import roc_auc_score
 
 from lipwise.core.recognition.recogniser import Recogniser
-from lipwise.core.recognition.scoring import align, word_errors
+from lipwise.core.recognition.scoring import edit_pairs, word_errors
 from lipwise.core.video.file import Frame, VideoFile
 from lipwise.core.vocabulary.vocabulary import load_vocabulary, vocabulary_from_lines
 from tests import conditions, grid, splices
@@ -120,7 +120,7 @@ def confidence(test):
         for row, take in zip(test, cache.takes(test), strict=True):
             for found in (u for u in grid.read_take(recogniser, take) if u.accepted):
                 sure += [word.confidence for word in found.words]
-                right += [a == b for a, b in align(row.text.split(), found.spellings) if b]
+                right += [a == b for a, b in edit_pairs(row.text.split(), found.spellings) if b]
         bins = np.minimum(np.array(sure) * 10, 9).astype(int)
         gap = np.abs(np.bincount(bins, np.subtract(sure, right))).sum() / len(sure)
         yield (

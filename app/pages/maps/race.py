@@ -73,8 +73,7 @@ class RaceTab(Tab):
         )
 
     def _on_sight(self, sight: Sight) -> None:
-        recogniser = self.session.recogniser
-        if not self.isVisible() or recogniser is None:
+        if not self.isVisible():
             return
         if sight.truth and sight.truth != self._truth:
             self._truth = sight.truth
@@ -85,4 +84,4 @@ class RaceTab(Tab):
             promised = (
                 self._suggestions[0] if self.scored.isChecked() and self._suggestions else None
             )
-            self.lanes.race(sight.utterance, recogniser, sight.truth or promised)
+            self.lanes.race(sight.utterance, sight.truth or promised)

@@ -25,7 +25,7 @@ class Attract(Scene):
     def __init__(self, demo: DemoSpeaker, recogniser: Recogniser) -> None:
         super().__init__()
         self.live, self.lanes, self._said = Live(self), Lanes(), Words(share=0.3)
-        self._recogniser, self._replay = recogniser, Replay(())
+        self._replay = Replay(())
         self._maps = [find_map(name, recogniser.model.maps) for name in CROWD_LANES]
         self._is_on = False
         said = card((Words("Really said", "quiet", bold=False), 1), (self._said, 4))
@@ -64,4 +64,4 @@ class Attract(Scene):
             self._said.say(" ".join(sight.truth))
             self.lanes.wipe()
         if sight.utterance:
-            self.lanes.race(sight.utterance, self._recogniser, sight.truth)
+            self.lanes.race(sight.utterance, sight.truth)

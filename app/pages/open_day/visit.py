@@ -164,10 +164,10 @@ class OwnRace(Scene):
             )
 
     def _on_sight(self, sight: Sight) -> None:
-        if not (sight.utterance and (reader := self._feed.reader)) or self._pause.isActive():
+        if not (sight.utterance and self._feed.reader) or self._pause.isActive():
             return
         if sight.utterance.fits_vocabulary:
-            self.lanes.race(sight.utterance, reader.recogniser, self.prompts[0])
+            self.lanes.race(sight.utterance, self.prompts[0])
             self.prompts.append(self.prompts.pop(0))
             self._pause.start()
         else:

@@ -97,7 +97,7 @@ class BackEnd:
         return np.asarray(margins if margins.ndim == 2 else np.column_stack([-margins, margins]))
 
     def errors(self, stream: Stream, language: int) -> Ints:
-        """For each of DURATIONS, the segments misjudged and the segments in all."""
+        """`(len(DURATIONS), 2)`: the segments misjudged, and the segments in all."""
         counts = np.zeros((len(DURATIONS), 2), np.int64)
         for row, length in zip(counts, DURATIONS, strict=True):
             if len(segments := stream.segments(length)):

@@ -15,7 +15,7 @@ _LEVELS = 16
 
 
 def z_scored(tracks: Sequence[Track]) -> list[Floats]:
-    """One speaker's tracks at RATE, with their slopes, as standard deviations from their mean.
+    """One speaker's tracks as `(T, 40)` at RATE: with deltas, in standard deviations.
 
     The paper normalises each of a speaker's languages apart, which gives the answer away.
     """
@@ -30,7 +30,7 @@ def z_scored(tracks: Sequence[Track]) -> list[Floats]:
 
 
 def mutual_information(features: Floats, classes: Ints) -> Floats:
-    """Equation 1: for each column, cut into 16 even levels, what it says of the class, in nats."""
+    """Equation 1: what each of `(T, n)` columns, in 16 levels, says of the class, in nats."""
     with IMPORTING:
         from sklearn.metrics import mutual_info_score
 

@@ -76,7 +76,7 @@ class Identifier:
         return _stream(self.recognisers, sequence * self.weights)
 
     def evidence(self, track: Track) -> tuple[Floats, Floats]:
-        """Times, and the margin for each language from all the speech up to each."""
+        """Times, and the `(times, languages)` margins from all the speech up to each."""
         stream = self.stream(z_scored([track])[0])
         ends = np.linspace(0, stream.duration, min(400, int(4 * stream.duration) + 2))[1:]
         segments = np.column_stack([np.zeros_like(ends), ends])
@@ -134,7 +134,7 @@ def evaluate(passages: Sequence[Passage], report: Report = ignore) -> Evaluation
         results.append(result)
         report(Progress("Testing on held-out speech", len(results) / (len(jobs) + 1)))
     errors, visemes, streams = zip(*results, strict=True)
-    changes = (
+    differences = (
         _viseme_errors(a.tolist(), b.tolist())
         for weighted, plain in zip(streams[0], streams[-1], strict=True)
         for a, b in zip(weighted.visemes, plain.visemes, strict=True)
@@ -143,7 +143,7 @@ def evaluate(passages: Sequence[Passage], report: Report = ignore) -> Evaluation
     found = Evaluation(
         held_out, tuple(folds), np.array(errors[:-1]), sum(visemes[:-1], WordErrors())
     )
-    return replace(found, changed_by_weights=sum(changes, WordErrors()).word_error_rate)
+    return replace(found, changed_by_weights=sum(differences, WordErrors()).word_error_rate)
 
 
 def _viseme_errors(said: Sequence[int], recognised: Sequence[int]) -> WordErrors:

@@ -39,11 +39,11 @@ def test_slopes_match_finite_differences():
             values[:depth], values[depth:], net._groups, (1, 1, 2), frames, targets
         )
 
-    for array, slope in zip(values, net.slopes((frames, states), smooth), strict=True):
+    for array, gradient in zip(values, net.gradients((frames, states), smooth), strict=True):
         for place in rng.integers(array.size, size=6):
             before = loss()
             array.flat[place] += 1e-6
-            assert slope.flat[place] == pytest.approx((loss() - before) / 1e-6, abs=2e-3)
+            assert gradient.flat[place] == pytest.approx((loss() - before) / 1e-6, abs=2e-3)
             array.flat[place] -= 1e-6
 
 

@@ -3,7 +3,7 @@ from functools import cache
 import numpy as np
 import pytest
 
-from lipwise.core.recognition.scoring import WordErrors, align, word_errors
+from lipwise.core.recognition.scoring import WordErrors, edit_pairs, word_errors
 
 
 @cache
@@ -36,7 +36,7 @@ def test_empty_sentences_give_finite_rates():
 def test_the_alignment_is_shortest_and_agrees_with_the_counts(seed):
     rng = np.random.default_rng(seed)
     said, read = (tuple(rng.choice(["a", "at", "李"], rng.integers(8)).tolist()) for _ in range(2))
-    pairs, errors = align(said, read), word_errors(said, read)
+    pairs, errors = edit_pairs(said, read), word_errors(said, read)
     assert tuple(a for a, _ in pairs if a) == said
     assert tuple(b for _, b in pairs if b) == read
     assert sum(a != b for a, b in pairs) == edit_distance(said, read)

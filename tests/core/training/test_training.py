@@ -73,7 +73,7 @@ def test_two_equal_readings_share_their_confidence():
     vocabulary = vocabulary_from_lines("two", ["(red|hat) train"])
     (graph, first), (_, second) = (scripted(vocabulary, word, "train") for word in ("red", "hat"))
     found = decode(graph, np.maximum(first, second))
-    (doubtful, (rival,)), (sure, _) = found.doubts
+    (doubtful, (rival,)), (sure, _) = found.word_posteriors
     assert (doubtful, rival.probability, sure) == pytest.approx((0.5, 0.5, 1), abs=0.01)
     assert {found.text, found.text_with(rival)} == {("red", "train"), ("hat", "train")}
 
