@@ -32,11 +32,15 @@ def lipwise(
         return
     if camera and video:
         raise click.UsageError("Give --camera or --video, not both.")
-    from lipwise.app.window.launch import Launch, has_display, run_window
+    from lipwise.app.window.launch import has_display, run_window
+    from lipwise.core.speakers.store import Store
+    from lipwise.core.video.camera import Camera, PlayedVideo, parse_camera
 
-    launch = Launch.checked(speaker, camera, video, open_day)
+    # Bad options are refused in the terminal, before any window opens.
+    source = PlayedVideo(video) if video else Camera(parse_camera(camera)) if camera else None
+    name = Store().open(speaker).name if speaker else None
     if has_display():
-        run_window(launch)
+        run_window(name, source, open_day, complain)
     elif speaker or camera or video or open_day:
         raise InputError("There is no display for the window. Use `lipwise read` or `demo` here.")
     else:

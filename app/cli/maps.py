@@ -22,7 +22,7 @@ def maps(name: str | None, speaker: str | None, as_json: bool) -> None:
     own = {}
     if speaker:
         who, model = opened(speaker)
-        own = model.maps | who.own_maps()
+        own = who.maps(model)
     if name:
         found = find_map(name, own)
         lines = [f"{found.name}: compression factor {found.compression_factor:.2f}"]

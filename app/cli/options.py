@@ -38,7 +38,7 @@ def opened(name: str) -> tuple["Speaker", "Model"]:
 def chosen_map(name: str | None, speaker: "Speaker", model: "Model") -> "VisemeMap | None":
     from lipwise.core.visemes.catalogue import find_map
 
-    return None if name is None else find_map(name, model.maps | speaker.own_maps())
+    return None if name is None else find_map(name, speaker.maps(model))
 
 
 class Faults:

@@ -109,35 +109,37 @@ class ReadPage(QWidget):
             shortcut(self, f"Alt+{index + 1}", partial(self._choose, index))
         self._offer(None)
         session.live.sighted.connect(self._on_sight)
-        session.model_changed.connect(self._on_model)
-        session.source_changed.connect(self._on_model)
-        session.source_changed.connect(self._traces.clear)
-        session.maps_changed.connect(self._on_maps)
+        session.speakers.model_changed.connect(self._on_model)
+        session.sources.chosen.connect(self._on_model)
+        session.sources.chosen.connect(self._traces.clear)
+        session.speakers.maps_changed.connect(self._on_maps)
 
     def _on_model(self) -> None:
-        session, model = self._session, self._session.model
-        self._bottom.setCurrentIndex(0 if session.is_reading or session.is_training else 1)
+        session = self._session
+        speaker, model = session.speakers.current, session.speakers.model
+        self._bottom.setCurrentIndex(0 if session.is_reading or session.training.is_busy else 1)
         stranger = "Everyone's lips move differently, so Lipwise must learn yours first."
-        unfinished = (
-            f"{session.speaker.name} has no model yet. Record some more, and it will be made."
-        )
-        self._offer_text.setText(stranger if session.speaker.read_only else unfinished)
+        unfinished = f"{speaker.name} has no model yet. Record some more, and it will be made."
+        self._offer_text.setText(stranger if speaker.read_only else unfinished)
         self._sayable.setPlainText(sayable(model.vocabulary) if model else "")
         self._last, self._rejections = None, 0
-        waiting = "" if session.is_replay else "Say something" if model else "Training…"
+        waiting = "" if session.sources.is_replay else "Say something" if model else "Training…"
         self._show(toned(waiting, "quiet"))
         self._offer(None)
         self.note.clear()
 
     def _on_maps(self) -> None:
-        chosen = self._session.viseme_map
+        chosen = self._session.speakers.viseme_map
         refill_maps(
-            self.map_picker, self._session.maps(), chosen.name if chosen else "", "My best model"
+            self.map_picker,
+            self._session.speakers.maps(),
+            chosen.name if chosen else "",
+            "My best model",
         )
 
     def _on_map(self) -> None:
         name = self.map_picker.currentData()
-        self._session.choose_map(self._session.find_map(name) if name else None)
+        self._session.choose_map(self._session.speakers.find_map(name) if name else None)
 
     def _on_sight(self, sight: Sight) -> None:
         if not self.isVisible():
@@ -164,7 +166,7 @@ class ReadPage(QWidget):
         self.caption.show_words(words)
 
     def _show_mouth(self, sight: Sight) -> None:
-        model = self._session.model
+        model = self._session.speakers.model
         if model and sight.parameters is not None:
             if sight.mouth:
                 self._mouth.show_picture(model.portrait.draw(sight.parameters, zoom=3)[:, ::-1])
@@ -197,7 +199,8 @@ class ReadPage(QWidget):
 
     def _note_on(self, utterance: Utterance) -> str:
         if utterance.evidence.is_stranger:
-            return f"This is {self._session.speaker.name}'s model, and the face looks different."
+            name = self._session.speakers.current.name
+            return f"This is {name}'s model, and the face looks different."
         if utterance.verdict is Verdict.UNSURE and self._offered:
             return "Choose what you said, or say it again."
         ties = ["/".join([word.word, *word.ties]) for word in utterance.words if word.ties]
@@ -217,13 +220,17 @@ class ReadPage(QWidget):
             retitle(choice, corrections[index] if index < len(corrections) else "")
             room -= choice.sizeHint().width() + 6
             choice.setVisible(
-                index < len(corrections) and room > 300 * bool(self._session.viseme_map)
+                index < len(corrections) and room > 300 * bool(self._session.speakers.viseme_map)
             )
 
     def _choose(self, index: int) -> None:
         if index >= len(self._offered) or not self._last:
             return
-        utterance, text, speaker = self._last[0], self._offered[index], self._session.speaker
+        utterance, text, speaker = (
+            self._last[0],
+            self._offered[index],
+            self._session.speakers.current,
+        )
         if utterance.accepted:
             lines = self.transcript.toPlainText().splitlines()
             self.transcript.setPlainText("\n".join(lines[:-1]))
@@ -242,15 +249,17 @@ class ReadPage(QWidget):
     def _keep(self) -> None:
         """The one thing seen live that is ever stored."""
         session = self._session
-        if not (self._last and session.model):
+        if not (self._last and session.speakers.model):
             return
-        transcript = transcript_of([word for word, _ in self._settled], session.model.vocabulary)
+        transcript = transcript_of(
+            [word for word, _ in self._settled], session.speakers.model.vocabulary
+        )
         try:
-            session.speaker.add(Recording.of(transcript, self._last[1], NO_SITTING))
+            session.speakers.current.add(Recording.of(transcript, self._last[1], NO_SITTING))
         except InputError as error:
-            session.noticed.emit(str(error))
+            session.tell(str(error))
             return
-        session.train_later()
+        session.training.lull.start()
         self.learn.hide()
         self.note.setText("Kept as a take to learn from.")
 
@@ -267,4 +276,4 @@ class ReadPage(QWidget):
             try:
                 write_file(path, self.transcript.toPlainText() + "\n")
             except InputError as error:
-                self._session.noticed.emit(str(error))
+                self._session.tell(str(error))

@@ -43,7 +43,7 @@ class SpeakersPage(QWidget):
         self._session, self._store = session, session.store
         self._summaries: list[Summary] = []
         self.speakers = listing("Speakers")
-        self._lister, self._worker = Worker(self, session.noticed.emit), Worker(self, self._on_end)
+        self._lister, self._worker = Worker(self, session.tell), Worker(self, self._on_end)
         self._use = button("Read this speaker", lambda: session.choose_speaker(self._name()))
         self.actions_by_name = {
             text: button(text, action)
@@ -88,7 +88,7 @@ class SpeakersPage(QWidget):
             )
         )
         self.speakers.currentRowChanged.connect(self._enable)
-        session.speakers_changed.connect(self._refresh)
+        session.speakers.list_changed.connect(self._refresh)
         self._enable()
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -99,7 +99,10 @@ class SpeakersPage(QWidget):
             self._lister.start(lambda _: summaries(self._store), self._show)
 
     def _show(self, found: list[Summary]) -> None:
-        chosen, names = self._name() or self._session.speaker.name, [each.name for each in found]
+        chosen, names = (
+            self._name() or self._session.speakers.current.name,
+            [each.name for each in found],
+        )
         self.speakers.clear()
         self._summaries = found
         self.speakers.addItems([f"{each.name}\n{each.describe()}" for each in found])
@@ -117,7 +120,7 @@ class SpeakersPage(QWidget):
         return self._chosen().name
 
     def _speaker(self) -> Speaker:
-        current = self._session.speaker
+        current = self._session.speakers.current
         return current if current.name == self._name() else self._store.open(self._name())
 
     def _enable(self) -> None:
@@ -129,20 +132,20 @@ class SpeakersPage(QWidget):
             )
 
     def _rename(self) -> None:
-        old, was_current = self._name(), self._name() == self._session.speaker.name
+        old, was_current = self._name(), self._name() == self._session.speakers.current.name
         if new := asked_text(self, "The new name:", old):
             self._store.rename(old, new)
             self._session.forget_speaker(old)
             if was_current:
                 self._session.choose_speaker(new)
-            self._session.speakers_changed.emit()
+            self._session.speakers.note_list()
 
     def _erase(self) -> None:
         name = self._name()
         if confirmed(self, f"Erase {name} and all their takes? This cannot be undone.", "Erase"):
             self._session.forget_speaker(name)
             self._store.remove(name)
-            self._session.speakers_changed.emit()
+            self._session.speakers.note_list()
 
     def _export(self) -> None:
         speaker = self._speaker()
@@ -208,6 +211,6 @@ class SpeakersPage(QWidget):
     def _on_end(self, message: str) -> None:
         self._busy.hide()
         self._side.setEnabled(True)
-        self._session.speakers_changed.emit()
+        self._session.speakers.note_list()
         if message:
-            self._session.noticed.emit(message)
+            self._session.tell(message)

@@ -3,7 +3,7 @@
 import os
 import signal
 import sys
-from dataclasses import dataclass
+from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -11,24 +11,6 @@ if TYPE_CHECKING:
     from lipwise.core.video.camera import Source
 
 _QT_PATHS = ("QT_QPA_PLATFORM_PLUGIN_PATH", "QT_QPA_FONTDIR")
-
-
-@dataclass(frozen=True)
-class Launch:
-    speaker: str | None = None
-    source: "Source | None" = None
-    open_day: bool = False
-
-    @classmethod
-    def checked(
-        cls, speaker: str | None, camera: str | None, video: Path | None, open_day: bool
-    ) -> "Launch":
-        """Bad options are refused in the terminal, before any window opens."""
-        from lipwise.core.speakers.store import Store
-        from lipwise.core.video.camera import Camera, PlayedVideo, parse_camera
-
-        source = PlayedVideo(video) if video else Camera(parse_camera(camera)) if camera else None
-        return cls(Store().open(speaker).name if speaker else None, source, open_day)
 
 
 def has_display() -> bool:
@@ -45,12 +27,13 @@ def forget_opencv_qt() -> None:
             del os.environ[name]
 
 
-def run_window(launch: Launch) -> None:
+def run_window(
+    speaker: str | None, source: "Source | None", open_day: bool, complain: Callable[[str], None]
+) -> None:
     from PySide6.QtCore import QtMsgType, qInstallMessageHandler
     from PySide6.QtGui import QIcon
     from PySide6.QtWidgets import QApplication
 
-    from lipwise.app.cli.terminal import complain
     from lipwise.app.widgets.theme import STYLE
     from lipwise.app.window.log import start_log
     from lipwise.app.window.shell import Window
@@ -71,11 +54,11 @@ def run_window(launch: Launch) -> None:
     application.setDesktopFileName("lipwise")
     application.setWindowIcon(QIcon(str(STYLE / "icon.svg")))
     ask_permission()
-    window = Window(launch)
+    window = Window(speaker, source)
     sys.excepthook = lambda kind, error, trace: window.notice.tell(message_for(error))
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: application.exit())
-    window.begin()
+    window.begin(open_day=open_day)
     application.exec()
     window.shut_down()
     # Every write is atomic, so nothing is gained by waiting for training or a stuck camera.

@@ -24,7 +24,6 @@ from lipwise.app.widgets.controls import (
 )
 from lipwise.app.widgets.notice import Notice
 from lipwise.app.widgets.theme import apply_theme, is_dark
-from lipwise.app.window.launch import Launch
 from lipwise.app.window.session import Session
 from lipwise.app.window.work import Worker
 from lipwise.core.errors import InputError
@@ -32,7 +31,7 @@ from lipwise.core.progress import Progress
 from lipwise.core.reading.feed import Sight
 from lipwise.core.reading.replay import Replay
 from lipwise.core.speakers.speaker import DEMO
-from lipwise.core.video.camera import Camera, PlayedVideo, parse_camera
+from lipwise.core.video.camera import Camera, PlayedVideo, Source, parse_camera
 
 if TYPE_CHECKING:
     from lipwise.app.pages.maps.page import MapsPage
@@ -45,10 +44,10 @@ _VIDEOS = "Videos (*.mp4 *.mov *.webm *.avi *.mpg *.mpeg *.mkv)"
 
 
 class Window(QMainWindow):
-    def __init__(self, launch: Launch) -> None:
+    def __init__(self, speaker: str | None = None, source: Source | None = None) -> None:
         super().__init__()
         self.setWindowTitle("Lipwise")
-        self._launch = launch
+        self._speaker, self._source = speaker, source  # as the command line gave them
         self.session = session = Session(self)
         self.open_day: OpenDay | None = None
         by_system = QGuiApplication.styleHints().colorScheme() != Qt.ColorScheme.Light
@@ -91,9 +90,16 @@ class Window(QMainWindow):
             self.restoreGeometry(geometry)
 
         session.noticed.connect(self.notice.tell)
-        session.source_changed.connect(self._list_sources)
-        session.speakers_changed.connect(self._list_speakers)
-        session.training_progressed.connect(self._on_training)
+        session.sources.chosen.connect(self._list_sources)
+        session.sources.cameras_changed.connect(self._list_sources)
+        session.speakers.list_changed.connect(self._list_speakers)
+        session.training.progressed.connect(self._on_training)
+        for ended in (
+            session.training.finished,
+            session.training.failed,
+            session.training.cancelled,
+        ):
+            ended.connect(self._training.clear)
         session.live.sighted.connect(self._on_sight)
         self.read_page.enrolment_wanted.connect(partial(self.show_page, "Enrol"))
         self.read_page.rejections_mounted.connect(self._offer_help)
@@ -124,12 +130,12 @@ class Window(QMainWindow):
 
         return SpeakersPage(self.session, self._in_wizard)
 
-    def begin(self) -> None:
-        if self._launch.open_day:
+    def begin(self, *, open_day: bool = False) -> None:
+        if open_day:
             self.enter_open_day()
         else:
             self.show()
-            self.session.start(self._launch.speaker, self._launch.source)
+            self.session.start(self._speaker, self._source)
 
     def show_page(self, name: str) -> None:
         attributes = dict(
@@ -146,9 +152,11 @@ class Window(QMainWindow):
     def enter_open_day(self) -> None:
         from lipwise.app.pages.open_day.screen import OpenDay
 
-        chosen = self.session.source or self._launch.source
+        chosen = self.session.sources.current or self._source
         source = (
-            self.session.usual_camera() if chosen is None or isinstance(chosen, Replay) else chosen
+            self.session.sources.usual_camera()
+            if chosen is None or isinstance(chosen, Replay)
+            else chosen
         )
         self.session.suspend()
         self.open_day = self.open_day or OpenDay(self.session.store.demo(), self._leave_open_day)
@@ -171,10 +179,10 @@ class Window(QMainWindow):
 
     def _leave_open_day(self) -> None:
         self.show()
-        source = self.session.source
+        source = self.session.sources.current
         self.session.start(
-            self._launch.speaker,
-            self._launch.source if isinstance(source, Replay | None) else source,
+            self._speaker,
+            self._source if isinstance(source, Replay | None) else source,
         )
 
     def _in_wizard(self, action: Callable[["Wizard"], None]) -> None:
@@ -182,7 +190,7 @@ class Window(QMainWindow):
         action(self.wizard)
 
     def _offer_help(self) -> None:
-        speaker, lead = self.session.speaker, "Lipwise keeps failing to understand."
+        speaker, lead = self.session.speakers.current, "Lipwise keeps failing to understand."
         if speaker.read_only:
             why = "This model is of someone else's lips."
             self.notice.tell(f"{lead} {why}", "Enrol", partial(self.show_page, "Enrol"))
@@ -193,14 +201,14 @@ class Window(QMainWindow):
             )
 
     def _list_sources(self) -> None:
-        source, cameras = self.session.source, self.session.cameras
+        source, cameras = self.session.sources.current, self.session.sources.cameras
         choices: list[tuple[str, object]] = [(each.name, each.index) for each in cameras]
         chosen: object = "replay"
         if isinstance(source, PlayedVideo):
             choices.append((source.path.name, chosen := "again"))
         elif isinstance(source, Camera) and source.device in [each.index for each in cameras]:
             chosen = source.device
-        elif source and not self.session.is_replay:
+        elif source and not self.session.sources.is_replay:
             stream = isinstance(source, Camera) and isinstance(source.device, str)
             choices.insert(0, ("Stream" if stream else "Any camera", chosen := "again"))
         others = [
@@ -215,22 +223,30 @@ class Window(QMainWindow):
         try:
             if choice == "replay":
                 session.replay()
-            elif choice == "again" and session.source and not isinstance(session.source, Replay):
-                session.use_source(session.source)
+            elif (
+                choice == "again"
+                and session.sources.current
+                and not isinstance(session.sources.current, Replay)
+            ):
+                session.sources.use(session.sources.current)
             elif choice == "video" and (path := file_to_open(self, "Play a video", _VIDEOS)):
-                session.use_source(PlayedVideo(path))
+                session.sources.use(PlayedVideo(path))
             elif choice == "stream" and (address := asked_text(self, "The stream's address:")):
-                session.use_source(Camera(parse_camera(address.strip())))
+                session.sources.use(Camera(parse_camera(address.strip())))
             elif isinstance(choice, int):
-                session.use_source(Camera(choice))
+                session.sources.use(Camera(choice))
         except InputError as error:
             self.notice.tell(str(error))
         self._list_sources()
 
     def _list_speakers(self) -> None:
         session = self.session
-        names = [*session.store.names(), *([session.guest.name] if session.guest else []), DEMO]
-        refill(self.speaker_picker, ((name, name) for name in names), session.speaker.name)
+        names = [
+            *session.store.names(),
+            *([session.speakers.guest.name] if session.speakers.guest else []),
+            DEMO,
+        ]
+        refill(self.speaker_picker, ((name, name) for name in names), session.speakers.current.name)
 
     def _on_speaker(self) -> None:
         self.session.choose_speaker(self.speaker_picker.currentData())
@@ -238,12 +254,12 @@ class Window(QMainWindow):
     def _on_sight(self, sight: Sight) -> None:
         self._rate = sight.frame_rate
 
-    def _on_training(self, progress: Progress | None) -> None:
-        self._training.setText(f"{progress.stage}… {progress.fraction:.0%}" if progress else "")
+    def _on_training(self, progress: Progress) -> None:
+        self._training.setText(f"{progress.stage}… {progress.fraction:.0%}")
 
     def _show_status(self) -> None:
         delays, parts = self.read_page.camera.delays, []
-        if self.session.is_replay:
+        if self.session.sources.is_replay:
             parts.append(
                 "Replay of GRID corpus speaker 1, on sentences that the model was not trained on"
             )

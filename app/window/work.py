@@ -5,7 +5,8 @@ import os
 import sys
 import threading
 from collections.abc import Callable
-from typing import Any, TypeVar
+from functools import partial
+from typing import TypeVar
 
 from PySide6.QtCore import QObject, Qt, Signal
 
@@ -26,11 +27,22 @@ def message_for(error: BaseException) -> str:
     )
 
 
-class Worker(QObject):
-    """Runs one job at a time: starting another cancels the last, whose results are dropped."""
+def give_way() -> None:
+    """To the camera. Only Linux lowers a thread, with those that it starts, and no more."""
+    if sys.platform == "linux":
+        os.nice(10)
 
+
+class Worker(QObject):
+    """Runs one job at a time, which ends as finished, failed or cancelled, and only as one.
+
+    Starting another cancels the last, whose results are dropped.
+    """
+
+    finished = Signal()
     failed = Signal(str)
-    _posted = Signal(object, object, object)
+    cancelled = Signal()
+    _posted = Signal(object, object)
 
     def __init__(self, parent: QObject, on_failure: Callable[[str], None]) -> None:
         super().__init__(parent)
@@ -57,34 +69,37 @@ class Worker(QObject):
         def report(progress: Progress) -> None:
             if cancelled.is_set():
                 raise Cancelled
-            self._posted.emit(cancelled, on_progress, [progress])
+            self._posted.emit(cancelled, partial(on_progress, progress))
 
-        def finish(callback: Callable[[Any], object], value: object) -> None:
+        def finish(result: T) -> None:
             self._job = None
-            callback(value)
+            self.finished.emit()
+            on_done(result)
+
+        def fail(message: str) -> None:
+            self._job = None
+            self.failed.emit(message)
 
         def run() -> None:
-            # Only Linux lowers one thread, and those that it starts, rather than the process.
-            if background and sys.platform == "linux":
-                os.nice(10)
+            if background:
+                give_way()
             try:
-                outcome: list[object] = [on_done, work(report)]
+                end = partial(finish, work(report))
             except Cancelled:
                 return
             except Exception as error:
-                outcome = [self.failed.emit, message_for(error)]
+                end = partial(fail, message_for(error))
             if not cancelled.is_set():
-                self._posted.emit(cancelled, finish, outcome)
+                self._posted.emit(cancelled, end)
 
         threading.Thread(target=run, name="work", daemon=True).start()
 
     def cancel(self) -> None:
-        if self._job:
-            self._job.set()
-        self._job = None
+        if job := self._job:
+            job.set()
+            self._job = None
+            self.cancelled.emit()
 
-    def _deliver(
-        self, job: threading.Event, callback: Callable[..., object], values: list[object]
-    ) -> None:
+    def _deliver(self, job: threading.Event, call: Callable[[], object]) -> None:
         if not job.is_set():
-            callback(*values)
+            call()

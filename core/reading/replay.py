@@ -3,11 +3,10 @@
 import itertools
 import threading
 import time
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 
 from lipwise.core.aliases import Floats, Seconds
-from lipwise.core.lips.features import Track
 from lipwise.core.recognition.tracked_take import TrackedTake
 from lipwise.core.recognition.units import spellings
 
@@ -27,15 +26,12 @@ class Replayed:
 class Replay:
     is_live = False
 
-    def __init__(self, sentences: Sequence[tuple[tuple[str, ...], Track]]) -> None:
-        self.sentences = sentences
-
-    @classmethod
-    def of(cls, takes: Iterable[TrackedTake]) -> "Replay":
-        return cls([(spellings(take.transcript), take.track) for take in takes])
+    def __init__(self, load: Callable[[], Iterable[TrackedTake]]) -> None:
+        self._load = load
 
     def frames(self, stop: threading.Event) -> Iterator[Replayed]:
-        for words, track in itertools.cycle(self.sentences):
+        for take in itertools.cycle(self._load()):
+            words, track = spellings(take.transcript), take.track
             times = time.perf_counter() + track.times - track.times[0]
             rest = [times[-1] + _REST_STEP * (step + 1) for step in range(int(_REST / _REST_STEP))]
             for due, parameters in itertools.zip_longest([*times, *rest], track.parameters):

@@ -128,6 +128,10 @@ class Speaker:
         self._check_writable()
         self.folder.write(MODEL, pack(model, MODEL_VERSION))
 
+    def maps(self, model: Model | None) -> dict[str, VisemeMap]:
+        """Bear's, and then the user's."""
+        return (model.maps if model else {}) | self.own_maps()
+
     def own_maps(self) -> dict[str, VisemeMap]:
         """The maps that the user made, by name."""
         maps = {}

@@ -1,7 +1,6 @@
 import pytest
 from PySide6.QtCore import QCoreApplication, QEvent
 
-from lipwise.app.window.launch import Launch
 from lipwise.app.window.shell import Window
 
 
@@ -15,16 +14,16 @@ def wait(qtbot):
 @pytest.fixture
 def open_window(qtbot, wait, monkeypatch):
     """The real window, on a machine with no camera."""
-    monkeypatch.setattr("lipwise.app.window.session.devices", list)
+    monkeypatch.setattr("lipwise.app.window.sources.devices", list)
     windows = []
 
     def opened(speaker=None, source=None, open_day=False):
-        windows.append(window := Window(Launch(speaker, source, open_day)))
-        window.begin()
+        windows.append(window := Window(speaker, source))
+        window.begin(open_day=open_day)
         shown = window.open_day or window
         with qtbot.waitActive(shown):
             shown.activateWindow()
-        wait(lambda: open_day or window.session.model or window.speaker_picker.count())
+        wait(lambda: open_day or window.session.speakers.model or window.speaker_picker.count())
         return window
 
     yield opened

@@ -45,7 +45,7 @@ def test_pat_looks_like_bat_and_mat(shown, wait):
 
 def test_the_steps_end_in_the_speakers_maps(shown):
     tab = shown("making")
-    maps = tab.session.model.maps
+    maps = tab.session.speakers.model.maps
     strict = [step for step in tab.steps if not step.relaxed]
     assert strict[-1].classes == tuple(maps["B2"].visemes.values())
     tab.go(999)
@@ -89,4 +89,4 @@ def test_consonant_clusters_become_a_map(shown, wait):
     tab = shown("consonants", "demo", Unplugged())
     wait(tab.use.isVisible)
     tab.use.click()
-    assert "75% clusters" in tab.session.maps()
+    assert "75% clusters" in tab.session.speakers.maps()

@@ -115,12 +115,16 @@ def test_only_the_chord_leaves(qtbot, open_window, wait, pip):
     qtbot.keyClick(screen, Qt.Key.Key_Escape)
     for key in "q14":
         qtbot.keyClick(screen, key, Qt.KeyboardModifier.ControlModifier)
-    assert (screen.isFullScreen(), window.isVisible(), window.session.model) == (True, False, None)
+    assert (screen.isFullScreen(), window.isVisible(), window.session.speakers.model) == (
+        True,
+        False,
+        None,
+    )
     qtbot.keyClick(
         screen, "q", Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.ShiftModifier
     )
     assert (screen.isVisible(), window.isVisible()) == (False, True)
-    wait(lambda: window.session.speaker.name == "Pip")
+    wait(lambda: window.session.speakers.current.name == "Pip")
 
 
 def test_real_faces_lean_in_look_away_and_change_seats(screen, wait, clips):

@@ -20,10 +20,12 @@ def test_rename_export_erase_and_import(
     page.actions_by_name["Export…"].click()
     wait(lambda: "Exported" in window.notice.message.text())
     page.actions_by_name["Erase…"].click()
-    assert (store.names(), window.session.speaker.name) == ([], "demo")
+    assert (store.names(), window.session.speakers.current.name) == ([], "demo")
     page._import()
-    wait(lambda: window.session.speaker.name == "<b>Pippa" and window.session.model)
-    assert len(window.session.model.takes) == 8
+    wait(
+        lambda: window.session.speakers.current.name == "<b>Pippa" and window.session.speakers.model
+    )
+    assert len(window.session.speakers.model.takes) == 8
 
 
 def test_enrolling_from_a_list(open_window, wait, clips, tmp_path, monkeypatch, brief_refinement):
@@ -35,5 +37,5 @@ def test_enrolling_from_a_list(open_window, wait, clips, tmp_path, monkeypatch, 
         file_to_open=grid.write_list(tmp_path / "l.csv", clips.rows("s3")[:8]),
     )
     window.speakers_page._enrol()
-    wait(lambda: window.session.speaker.name == "Three")
-    assert len(window.session.model.takes) == 8
+    wait(lambda: window.session.speakers.current.name == "Three")
+    assert len(window.session.speakers.model.takes) == 8

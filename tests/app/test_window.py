@@ -12,7 +12,6 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication
 
 from lipwise.app.widgets.theme import is_dark
-from lipwise.app.window.launch import Launch
 from lipwise.app.window.log import log_path, start_log
 from lipwise.app.window.shell import PAGES
 from lipwise.app.window.work import Worker
@@ -33,8 +32,7 @@ def test_a_video_is_read_into_the_caption(
         for r, t in zip(*held_out, strict=True)
         if grid.read_take(s1_recogniser, t)[0].text == r.text
     )
-    launch = Launch.checked("s1", None, row.video, False)
-    page = open_window(launch.speaker, launch.source).read_page
+    page = open_window("s1", camera.PlayedVideo(row.video)).read_page
     wait(page.transcript.toPlainText)
     # A slow machine drops frames, which may cost the letter.
     assert grid.word_errors(row.text.split(), page.caption.text().split()).accuracy > 0.8
@@ -54,7 +52,7 @@ def test_memory_and_results_hold_steady_through_the_window(open_window, wait, cl
         tracemalloc.stop()
 
     window = open_window("demo", Unplugged())
-    window.session.use_source(Scripted(window.session.live, laps()))
+    window.session.sources.use(Scripted(window.session.live, laps()))
     wait(lambda: window.read_page.camera.fault == ENDED, 200)
     lines = window.read_page.transcript.toPlainText().splitlines()
     assert (len(lines), lines[-2:]) == (14, lines[2:4])
@@ -84,8 +82,8 @@ def test_a_stranger_is_tracked_and_offered_enrolment(open_window, wait, clips):
 def misheard(open_window, pip):
     """The window, and a result with a runner-up."""
     window, take = open_window("Pip", Unplugged()), puppet.take("red hat", 40)
-    window.session.stop_training()
-    (found,) = grid.read_take(window.session.recogniser, take)
+    window.session.training.cancel()
+    (found,) = grid.read_take(window.session.speakers.recogniser, take)
     return window, Sight(9.0, utterance=replace(found, runners_up=("big mouse",)), take=take)
 
 
@@ -166,7 +164,7 @@ def test_repeated_rejections_offer_a_tune_up(misheard, wait):
 def test_a_damaged_model_is_rebuilt_and_refined(open_window, wait, pip, brief_refinement):
     pip.folder.write("model.npz", b"damaged")
     session = open_window("Pip", Unplugged()).session
-    wait(lambda: session.model and session.model.refinement)
+    wait(lambda: session.speakers.model and session.speakers.model.refinement)
     assert pip.stored_model().refinement is not None
 
 
@@ -196,7 +194,10 @@ def test_the_speaker_and_theme_are_remembered(open_window, wait, store, pip):
     dark = is_dark()
     first.close()
     first.shut_down()
-    assert (open_window(source=Unplugged()).session.speaker.name, is_dark()) == ("Pip", dark)
+    assert (open_window(source=Unplugged()).session.speakers.current.name, is_dark()) == (
+        "Pip",
+        dark,
+    )
 
 
 @pytest.mark.skipif(os.name != "posix", reason="uses signals")
@@ -206,7 +207,7 @@ def test_the_program_ends_cleanly_in_the_middle_of_training(pip, home):
         "from lipwise.app.window.session import Session; from lipwise.app.cli import main\n"
         "start = Session.start\n"
         "def watched(self, *given):\n"
-        "    self.training_progressed.connect(lambda now: now and print(now.stage, flush=True))\n"
+        "    self.training.progressed.connect(lambda now: print(now.stage, flush=True))\n"
         "    start(self, *given)\n"
         "Session.start = watched; main()"
     )

@@ -40,7 +40,7 @@ def test_from_the_first_page_to_live_reading(
     wizard.recorder.prompted.connect(sitter.prompt)
     wizard.recorder.refused.connect(refusals.append)
     wizard.recorder.refused.connect(lambda: wizard.recorder.keep_button.click())
-    session.use_source(Scripted(session.live, sitter))
+    session.sources.use(Scripted(session.live, sitter))
     wait(lambda: "Good distance" in wizard.check.lines[0].text())
     qtbot.keyClick(window.focusWidget(), ENTER)
     wait(lambda: wizard.currentWidget() is wizard.result, 400)
@@ -54,10 +54,11 @@ def test_from_the_first_page_to_live_reading(
     read = window.read_page.transcript.toPlainText().split()
     assert grid.word_errors(rows[1].text.split(), read).accuracy > 0.6
     session.live.feed.play(None)
-    wait(lambda: session.model.refinement, 300)
+    wait(lambda: session.speakers.model.refinement, 300)
     texts = [row.text for row in held_out[0]]
     ours, theirs = (
-        grid.error_rate(r, texts, held_out[1]) for r in (Recogniser(session.model), s1_recogniser)
+        grid.error_rate(r, texts, held_out[1])
+        for r in (Recogniser(session.speakers.model), s1_recogniser)
     )
     print(f"wizard {ours:.3f}, enrol {theirs:.3f}, shown {shown:.3f}, refused {len(refusals)}")
     assert ours <= theirs + 0.02
@@ -72,13 +73,13 @@ def test_a_guest_leaves_nothing_on_disk(qtbot, open_window, wait, home, brief_re
     Puppeteer(window.session.live).answer(wizard.recorder)
     wait(
         lambda: (
-            window.session.model
-            and window.session.model.refinement
-            and window.session.speaker.is_guest
+            window.session.speakers.model
+            and window.session.speakers.model.refinement
+            and window.session.speakers.current.is_guest
         )
     )
     window.shut_down()
-    assert len(window.session.speaker.take_ids()) == 20
+    assert len(window.session.speakers.current.take_ids()) == 20
     assert wizard.result.model.is_sketch
     assert not [path for path in home.rglob("*") if path.is_file()]
 
@@ -134,7 +135,7 @@ def test_an_existing_speaker_is_erased_only_when_asked(qtbot, open_window, pip, 
 @pytest.mark.skipif(not espeak.is_installed(), reason="needs espeak-ng")
 def test_own_words_need_no_new_recording(open_window, wait, store, pip, brief_refinement):
     window = open_window("Pip", Unplugged())
-    window._in_wizard(lambda wizard: wizard.change_vocabulary(window.session.speaker))
+    window._in_wizard(lambda wizard: wizard.change_vocabulary(window.session.speakers.current))
     choice = window.wizard.choice
     choice.vocabularies.setCurrentRow(5)
     choice.own.text.setPlainText("turn (on|off")

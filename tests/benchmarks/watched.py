@@ -34,7 +34,7 @@ def watch(window):
 
     def on_sight(sight):
         if sight.fault == ENDED:
-            session.live.feed.play(session.source)
+            session.live.feed.play(session.sources.current)
         if sight.mouth and "cpu" not in state:
             tell(stage="tracking")
             state["cpu"] = None
@@ -72,8 +72,9 @@ def watch(window):
         start, picker = time.perf_counter(), window.read_page.map_picker
         picker.setCurrentIndex(picker.findData("hazen+neti"))
         picker.activated.emit(0)
-        session.recogniser.decode_plain(
-            np.zeros((99, len(session.model.poses[0]) - 1), "f4"), session.viseme_map
+        session.speakers.recogniser.decode_plain(
+            np.zeros((99, len(session.speakers.model.poses[0]) - 1), "f4"),
+            session.speakers.viseme_map,
         )
         tell(stage="closing", map_change=time.perf_counter() - start)
         window.close()
@@ -83,6 +84,6 @@ def watch(window):
 
 
 begin = windows.Window.begin
-windows.Window.begin = lambda window: (begin(window), watch(window))
+windows.Window.begin = lambda window, **options: (begin(window, **options), watch(window))
 sys.argv[1:] = sys.argv[4:]
 main()

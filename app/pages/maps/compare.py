@@ -120,29 +120,29 @@ class CompareTab(Tab):
         self.setLayout(column(top, (card((self.ribbons, 1)), 1), bottom))
 
     def refresh(self, model: Model) -> None:
-        current = self.session.speaker
+        current = self.session.speakers.current
         self._sides = [(current, model)] * 2
         names = dict.fromkeys([current.name, *self.session.store.names(), DEMO])
         for speaker, chosen, usual in zip(self.speakers, self.maps, ("B2", "lee+lee"), strict=True):
             refill(speaker, ((name, name) for name in names), current.name)
-            refill_maps(chosen, self.session.maps(), chosen.currentData() or usual)
+            refill_maps(chosen, self.session.speakers.maps(), chosen.currentData() or usual)
         self._draw()
 
     def _on_speaker(self, side: int) -> None:
-        name, current = self.speakers[side].currentData(), self.session.speaker
+        name, current = self.speakers[side].currentData(), self.session.speakers.current
         speaker = current if name == current.name else self.session.store.open(name)
         if (model := speaker.stored_model()) is None:
             self.speakers[side].setCurrentText(self._sides[side][0].name)
             raise InputError(f"{name} has no model yet. Choose them as the speaker, to train one.")
         self._sides[side] = speaker, model
-        refill_maps(self.maps[side], model.maps | speaker.own_maps(), self.maps[side].currentData())
+        refill_maps(self.maps[side], speaker.maps(model), self.maps[side].currentData())
         self._draw()
 
     def _draw(self) -> None:
         recorded = {p for _, model in self._sides for p in model.gaussians.recorded_phonemes()}
         shown = tuple(phoneme for phoneme in PHONEMES if phoneme in recorded)
         top, bottom = (
-            tiles_of(find_map(chosen.currentData(), model.maps | speaker.own_maps()), model, shown)
+            tiles_of(find_map(chosen.currentData(), speaker.maps(model)), model, shown)
             for chosen, (speaker, model) in zip(self.maps, self._sides, strict=True)
         )
         self.ribbons.show_rows(top, bottom)

@@ -73,9 +73,11 @@ class EditorTab(Tab):
         )
 
     def refresh(self, model: Model) -> None:
-        speaker, first = self.session.speaker, not self.start_picker.count()
+        speaker, first = self.session.speakers.current, not self.start_picker.count()
         refill_maps(
-            self.start_picker, self.session.maps(), self.start_picker.currentData() or "lee+lee"
+            self.start_picker,
+            self.session.speakers.maps(),
+            self.start_picker.currentData() or "lee+lee",
         )
         if (key := (speaker.name, model.takes, model.vocabulary)) != self._prepared_for:
             self._prepared_for, self._folds = key, []
@@ -99,7 +101,7 @@ class EditorTab(Tab):
 
     def save(self) -> None:
         speaker, named = (
-            self.session.speaker,
+            self.session.speakers.current,
             replace(self.viseme_map, name=self.name.text().strip()),
         )
         taken = any(
@@ -107,11 +109,11 @@ class EditorTab(Tab):
             for name in speaker.own_maps()
         )
         if not taken or confirmed(self, f"Replace your map called {named.name}?", "Replace"):
-            speaker.save_map(named)
+            self.session.speakers.save_map(named)
             self._start = named
-            self.session.maps_changed.emit()
+            self._show(named)
             self.start_picker.setCurrentIndex(max(0, self.start_picker.findData(named.name)))
-            self.session.noticed.emit(f"{named.name} is saved, and is now in every list of maps.")
+            self.session.tell(f"{named.name} is saved, and is now in every list of maps.")
 
     def _on_prepared(self, folds: list[BenchFold]) -> None:
         self._folds = folds
@@ -124,12 +126,12 @@ class EditorTab(Tab):
         self.detail.setText(message)
 
     def _on_start(self) -> None:
-        self._start = self.session.find_map(self.start_picker.currentData())
+        self._start = self.session.speakers.find_map(self.start_picker.currentData())
         self._show(self._start)
 
     def _show(self, viseme_map: VisemeMap) -> None:
         self.viseme_map, folds, start = viseme_map, self._folds, self._start
-        if model := self.session.model:
+        if model := self.session.speakers.model:
             tiles = tiles_of(viseme_map, model, PHONEMES)
             spare = [] if tiles[-1].label == GARBAGE else [Tile(GARBAGE, ())]
             self.board.show_tiles([*tiles, *spare, Tile("", ())])

@@ -93,7 +93,10 @@ class LookAlikesTab(Tab):
         self.setLayout(column(asked, (self.rows, 1)))
 
     def refresh(self, model: Model) -> None:
-        maps = [*map(self.session.find_map, _PUBLISHED), *self.session.maps().values()][:12]
+        maps = [
+            *map(self.session.speakers.find_map, _PUBLISHED),
+            *self.session.speakers.maps().values(),
+        ][:12]
         words, lexicon = tokenise(self.word.text()), {**common_words(), **model.vocabulary.lexicon}
 
         def show(said: dict[str, tuple[str, ...]]) -> None:

@@ -30,25 +30,25 @@ class RaceTab(Tab):
         right = column(row(*((each, 1) for each in self.pickers), spacing=6), (self.lanes, 1))
         self.setLayout(row((left, 1), (right, 3)))
         session.live.sighted.connect(self._on_sight)
-        session.source_changed.connect(self._on_change)
+        session.sources.chosen.connect(self._on_change)
 
     def refresh(self, model: Model) -> None:
         for each, usual in zip(self.pickers, USUAL_LANES, strict=True):
             refill_maps(
                 each,
-                self.session.maps(),
+                self.session.speakers.maps(),
                 each.currentData() if each.count() else usual,
                 "(no lane)",
             )
         for part in (self.scored, self._another):
-            part.setVisible(not self.session.is_replay)
+            part.setVisible(not self.session.sources.is_replay)
         self._on_maps()
 
     def _on_maps(self) -> None:
         names = filter(None, (each.currentData() for each in self.pickers))
-        maps = list(map(self.session.find_map, names))
+        maps = list(map(self.session.speakers.find_map, names))
         self.lanes.set_maps(maps)
-        if model := self.session.model:
+        if model := self.session.speakers.model:
             self._suggestions, self._truth = (
                 telling_sentences(model.vocabulary, maps, _SUGGESTIONS),
                 None,

@@ -36,11 +36,11 @@ class _StudyTab(Tab):
         raise NotImplementedError
 
     def key(self, model: Model) -> object:
-        return self.session.speaker.name, model.takes, model.vocabulary
+        return self.session.speakers.current.name, model.takes, model.vocabulary
 
     def refresh(self, model: Model) -> None:
         if self.key(model) != self._key:
-            self._key, speaker = self.key(model), self.session.speaker
+            self._key, speaker = self.key(model), self.session.speakers.current
             self.view.show_charts(())
             self._worker.start(
                 lambda report: self.study(speaker, model, report),
@@ -83,7 +83,7 @@ class _StudyTab(Tab):
 
 class MapStudyTab(_StudyTab):
     def key(self, model: Model) -> object:
-        return super().key(model), self.session.speaker.own_maps()
+        return super().key(model), self.session.speakers.current.own_maps()
 
     def study(self, speaker: Speaker, model: Model, report: Report) -> MapStudy:
         return kept_study(speaker, model) or run_study(speaker, model, report)
@@ -115,8 +115,5 @@ class ConsonantsTab(_StudyTab):
 
     def _save(self) -> None:
         if self._found:
-            self.session.speaker.save_map(found := self._found.as_map())
-            self.session.maps_changed.emit()
-            self.session.noticed.emit(
-                f"“{found.name}”, with Lee's vowels, is now in every list of maps."
-            )
+            self.session.speakers.save_map(found := self._found.as_map())
+            self.session.tell(f"“{found.name}”, with Lee's vowels, is now in every list of maps.")

@@ -14,7 +14,7 @@ class Tab(QWidget):
         super().__init__()
         self.session = session
         self._stale = True
-        session.maps_changed.connect(self._on_change)
+        session.speakers.maps_changed.connect(self._on_change)
 
     def refresh(self, model: Model) -> None:
         raise NotImplementedError
@@ -27,7 +27,7 @@ class Tab(QWidget):
         self._catch_up()
 
     def _catch_up(self) -> None:
-        model = self.session.model
+        model = self.session.speakers.model
         self.setEnabled(model is not None)
         if self._stale and model and self.isVisible():
             self._stale = False

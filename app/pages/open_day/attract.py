@@ -11,6 +11,7 @@ from lipwise.core.reading.feed import Sight
 from lipwise.core.reading.reader import Reader
 from lipwise.core.reading.replay import Replay
 from lipwise.core.recognition.recogniser import Recogniser
+from lipwise.core.recognition.tracked_take import TrackedTake
 from lipwise.core.speakers.speaker import DemoSpeaker
 from lipwise.core.studies.race import CROWD_LANES, disputed_takes
 from lipwise.core.visemes.catalogue import find_map
@@ -25,7 +26,7 @@ class Attract(Scene):
     def __init__(self, demo: DemoSpeaker, recogniser: Recogniser) -> None:
         super().__init__()
         self.live, self.lanes, self._said = Live(self), Lanes(), Words(share=0.3)
-        self._replay = Replay(())
+        self._takes: list[TrackedTake] = []
         self._maps = [find_map(name, recogniser.model.maps) for name in CROWD_LANES]
         self._is_on = False
         said = card((Words("Really said", "quiet", bold=False), 1), (self._said, 4))
@@ -38,24 +39,22 @@ class Attract(Scene):
         self.live.feed.reader = Reader(recogniser)
         self.live.sighted.connect(self._on_sight)
         Worker(self, self.line.say).start(
-            lambda _: Replay.of(
-                disputed_takes(recogniser, demo.tracks.unseen, self._maps, _SENTENCES)
-            ),
+            lambda _: disputed_takes(recogniser, demo.tracks.unseen, self._maps, _SENTENCES),
             self._on_chosen,
         )
 
     def enter(self) -> None:
         self._is_on = True
         self.lanes.set_maps(self._maps)
-        self.live.feed.play(self._replay if self._replay.sentences else None)
+        self.live.feed.play(Replay(self._takes.copy) if self._takes else None)
 
     def leave(self) -> None:
         self._is_on = False
         self.headline.say(INVITATION)
         self.live.feed.play(None)
 
-    def _on_chosen(self, replay: Replay) -> None:
-        self._replay = replay
+    def _on_chosen(self, takes: list[TrackedTake]) -> None:
+        self._takes = takes
         if self._is_on:
             self.enter()
 

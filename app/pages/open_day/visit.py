@@ -19,7 +19,7 @@ from lipwise.core.recognition.model import Model
 from lipwise.core.recognition.recogniser import Recogniser
 from lipwise.core.speakers.sitting import Sitting, prompts_for
 from lipwise.core.speakers.speaker import Profile, Speaker
-from lipwise.core.speakers.updating import retrain
+from lipwise.core.speakers.updating import retraining
 from lipwise.core.studies.race import CROWD_LANES, telling_sentences
 from lipwise.core.visemes.catalogue import find_map
 from lipwise.core.vocabulary.vocabulary import load_vocabulary
@@ -107,7 +107,7 @@ class Learn(Scene):
     def enter(self) -> None:
         if guest := self.guest:
             self._worker.start(
-                lambda report: retrain(guest, report).model,
+                lambda report: next(retraining(guest, report)).latest,
                 self._on_model,
                 self._view.show_progress,
             )

@@ -64,7 +64,7 @@ class Wizard(QStackedWidget):
             self.result,
         ):
             self.addWidget(page)
-        self._worker = Worker(self, session.noticed.emit)
+        self._worker = Worker(self, session.tell)
         self._linger = QTimer(self, singleShot=True, interval=_LINGER_MS)
         self._linger.timeout.connect(lambda: self.setCurrentWidget(self.result))
         self.welcome.agreed.connect(self._on_agreed)
@@ -77,12 +77,12 @@ class Wizard(QStackedWidget):
         self.result.tried.connect(self._finish)
         self.result.practised.connect(lambda words: self._record(2 * len(words), focus=words))
         self.result.redone.connect(self._redo_misread)
-        session.training_progressed.connect(self._on_progress)
-        session.training_failed.connect(self._on_failure)
-        session.model_changed.connect(self._on_model)
+        session.training.progressed.connect(self._on_progress)
+        session.training.trained.connect(self._on_trained)
+        session.training.failed.connect(self._on_failure)
         session.speaker_forgotten.connect(self._on_forgotten)
         shortcut(self, "Esc", self.cancel)
-        Worker(self, session.noticed.emit).start(warm_up_training, background=True)
+        Worker(self, session.tell).start(warm_up_training, background=True)
 
     def resume(self, speaker: Speaker) -> None:
         """Finish an enrolment that was cut short, or add to a whole one."""
@@ -103,7 +103,7 @@ class Wizard(QStackedWidget):
     def cancel(self) -> None:
         """Back to the start. The takes are saved, so the first page offers to carry on."""
         if self.currentWidget() is self._learning:
-            self._session.stop_training()
+            self._session.training.cancel()
         self._worker.cancel()
         self._linger.stop()
         self.recorder.begin(None)
@@ -136,7 +136,7 @@ class Wizard(QStackedWidget):
             self.speaker = (
                 Speaker.guest(profile) if self._is_guest else store.create(profile, replace=True)
             )
-            self._session.speakers_changed.emit()
+            self._session.speakers.note_list()
             self._record(count, practice=PRACTICE)
 
         self.speaker = None
@@ -144,14 +144,14 @@ class Wizard(QStackedWidget):
 
     def _check_camera(self, on_ready: Callable[[], None]) -> None:
         self._on_ready = on_ready
-        self._session.need_camera()
+        self._session.sources.need_camera()
         self.setCurrentWidget(self.check)
 
     def _record(self, count: int, *, practice: int = 0, focus: Collection[str] = ()) -> None:
         if speaker := self.speaker:
             count = min(count, MAX_TAKES - len(speaker.take_ids()))
             if count <= 0:
-                self._session.noticed.emit(f"A speaker can have {MAX_TAKES:,} takes at most.")
+                self._session.tell(f"A speaker can have {MAX_TAKES:,} takes at most.")
                 return
             self._worker.start(
                 lambda _: prompts_for(speaker, count, focus),
@@ -167,8 +167,8 @@ class Wizard(QStackedWidget):
         self, prompts: Sequence[Transcript], practice: int = 0, replacing: Sequence[str] = ()
     ) -> None:
         if self.speaker:
-            self._session.stop_training()
-            self._session.need_camera()
+            self._session.training.cancel()
+            self._session.sources.need_camera()
             self.setCurrentWidget(self._recording)
             self.recorder.begin(
                 Sitting(self.speaker, prompts, practice=practice, replacing=replacing)
@@ -181,28 +181,25 @@ class Wizard(QStackedWidget):
         try:
             check_count(done, vocabulary)
         except InputError as error:
-            self._session.noticed.emit(str(error))
+            self._session.tell(str(error))
             if done < takes_needed(vocabulary):
                 self._record(max(speaker.profile.goal, takes_needed(vocabulary)) - done)
             return
         self.recorder.begin(None)
         speaker.update(goal=0)
         self.training.clear()
+        self._session.train(speaker)
         self.setCurrentWidget(self._learning)
-        self._session.train(speaker, self._on_trained)
 
-    def _on_progress(self, progress: Progress | None) -> None:
-        if progress and self.currentWidget() is self._learning and not self._linger.isActive():
+    def _on_progress(self, progress: Progress) -> None:
+        if self.currentWidget() is self._learning and not self._linger.isActive():
             self.training.show_progress(progress)
 
     def _on_trained(self, model: Model) -> None:
-        self.result.show_model(model)
-        self._linger.start()
-
-    def _on_model(self) -> None:
-        model, shown = self._session.model, self.result.model
-        if model and shown and model.takes == shown.takes and self.currentWidget() is self.result:
+        if self.currentWidget() in (self._learning, self.result):
             self.result.show_model(model)
+        if self.currentWidget() is self._learning and not self._linger.isActive():
+            self._linger.start()
 
     def _on_failure(self) -> None:
         if self.currentWidget() is self._learning:

@@ -25,7 +25,7 @@ from lipwise.core.speakers.speaker import Profile
 from lipwise.core.speakers.store import Store
 from lipwise.core.speakers.summary import summaries
 from lipwise.core.speakers.take_file import decoded, encoded
-from lipwise.core.speakers.updating import is_current, model_of, retrain
+from lipwise.core.speakers.updating import is_current, model_of, retraining
 from lipwise.core.visemes.viseme_map import VisemeMap
 from tests import grid, puppet
 
@@ -155,7 +155,7 @@ def test_two_programs_can_share_a_speaker(pip):
         for recording in puppet.recordings(seed=100 * seed):
             own.add(recording)
             own.update(**{"goal": 77} if seed == 1 else {"name": "PIP"})
-        own.save_model(retrain(own).model)
+        own.save_model(next(retraining(own)).latest)
 
     with ThreadPoolExecutor() as pool:
         list(pool.map(work, (1, 2)))
