@@ -37,7 +37,8 @@ class Evidence:
 
 def verdict_of(evidence: Evidence) -> Verdict:
     chance, words = evidence.in_vocabulary, evidence.words
-    if evidence.is_broken or chance <= (0 if evidence.has_new_choice else _WORTH_OFFERING):
+    # Nothing yet shows how a new phrase looks, so a poor fit is no reason to keep it back.
+    if evidence.is_broken or (chance <= _WORTH_OFFERING and not evidence.has_new_choice):
         return Verdict.NO
     if evidence.is_phrase or len(words) == 1:
         clear = not evidence.unrecorded and min(words) >= _CLEAR_OF_RIVALS

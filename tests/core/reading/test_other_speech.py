@@ -55,10 +55,11 @@ def test_nothing_is_sure_under_a_vocabulary_that_was_never_recorded(s1, held_out
 
 
 def test_a_new_phrase_is_offered_and_becomes_sure_once_chosen(enrolment):
-    (recordings, phrases), new = enrolment, "seven please"
+    (recordings, phrases), new = enrolment, "seven again"
     vocabulary = vocabulary_from_lines("more", [*phrases, new])
     rows = [row for row in grid.rows("s1-enrol-650") if row.text.endswith(new)][:10]
     _, takes = grid.cut(rows, grid.track(rows), 4, 5)
+    assert len(takes) == 10
     before = Recogniser(train(recordings, vocabulary).model)
     found = [each for take in takes for each in grid.read_take(before, take)]
     assert not any(each.accepted for each in found)

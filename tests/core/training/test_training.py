@@ -1,3 +1,5 @@
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 
@@ -82,11 +84,14 @@ def test_calibration_undoes_overconfidence():
     rng = np.random.default_rng(0)
     logits = rng.normal(3, 3, 2000)
     right = rng.random(2000) < 1 / (1 + np.exp(-logits / 2))
-    trials = [
-        Trial(("a",), ("a" if r else "b",), (1 / (1 + np.exp(-x)),), 0.2, 8.0, 90.0, 0, 2.0)
-        for x, r in zip(logits, right, strict=True)
-    ]
-    found = calibrate(trials)
+
+    def trial(logit, is_right):
+        best = SimpleNamespace(text=("a" if is_right else "b",), lead=8.0, finality=90.0)
+        best.word_posteriors = [(1 / (1 + np.exp(-logit)), [])]
+        ranking = SimpleNamespace(best=best, stray=0.0)
+        return Trial(("a",), ranking, misfit=0.2, loss=0, backwards_misfit=2.0, impostor=None)
+
+    found = calibrate(list(map(trial, logits, right)), vocabulary_from_lines("two", ["a", "b"]))
     assert (found.slope, found.intercept) == pytest.approx((0.5, 0), abs=0.12)
     assert 0.2 < found.misfit_limit < 2
 
