@@ -24,11 +24,11 @@ def writing_to(path: Path) -> Iterator[None]:
 
 
 @contextlib.contextmanager
-def replacing(path: Path, *, private: bool = False) -> Iterator[BinaryIO]:
+def replacing(path: Path, *, private: bool = False, part: Path | None = None) -> Iterator[BinaryIO]:
     """A file that takes `path`'s place once it is whole, and otherwise vanishes."""
     with writing_to(path):
         path = path.resolve()
-        part = path.parent / f".part-{uuid.uuid4().hex}"
+        part = part or path.parent / f".part-{uuid.uuid4().hex}"
         mode = 0o600 if private else path.stat().st_mode & 0o777 if path.exists() else 0o666
         try:
             with open(part, "xb", opener=partial(os.open, mode=mode)) as file:

@@ -134,7 +134,5 @@ def puppet_trained():
 def pip(store, puppet_trained):
     """The drawn speaker, stored with a quick model."""
     speaker = store.create(Profile("Pip", puppet.VOCABULARY))
-    for recording in puppet_trained.recordings:
-        speaker.add(recording)
-    speaker.save_model(puppet_trained.model)
+    speaker.update(add=puppet_trained.recordings, model=puppet_trained.model)
     return speaker

@@ -2,6 +2,7 @@
 
 import threading
 import time
+from dataclasses import replace
 
 import numpy as np
 
@@ -98,3 +99,8 @@ class Unplugged:
     def frames(self, stop):
         stop.wait()
         yield from ()
+
+
+def judged(sight, **evidence):
+    found = sight.utterance
+    return replace(sight, utterance=replace(found, evidence=replace(found.evidence, **evidence)))

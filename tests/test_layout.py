@@ -1,6 +1,7 @@
 """Which part may import which."""
 
 import ast
+import graphlib
 import itertools
 import re
 from pathlib import Path
@@ -8,16 +9,20 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parents[1]
-_BASE = {"vision", "language", "visemes", "hmm"}
+_BASE = {"video", "face", "lips", "vocabulary", "visemes", "hmm"}
 ALLOWED = {
-    "vision": set(),
-    "language": set(),
-    "visemes": {"language"},
+    "video": set(),
+    "face": {"video"},
+    "lips": {"face"},
+    "vocabulary": set(),
+    "visemes": {"vocabulary"},
     "hmm": set(),
     "recognition": _BASE,
+    "training": {*_BASE, "recognition"},
     "reading": {*_BASE, "recognition"},
-    "speakers": {*_BASE, "recognition", "reading"},
-    "studies": {*_BASE, "recognition", "reading", "speakers"},
+    "speakers": {*_BASE, "recognition", "training"},
+    "studies": {*_BASE, "recognition", "training", "reading", "speakers"},
+    "api": {*_BASE, "recognition", "training", "reading", "speakers", "studies"},
 }
 
 
@@ -46,11 +51,29 @@ def test_the_engine_knows_nothing_of_the_app():
         assert name[:2] != ["lipwise", "app"], path
 
 
+def test_no_modules_import_each_other():
+    graph = {}
+    for path, name in (*imports("core"), *imports("app")):
+        if name[0] == "lipwise" and path != "core/__init__.py":
+            modules = ("/".join(name[1:end]) + ".py" for end in (len(name), -1))
+            graph.setdefault(path, set()).update(each for each in modules if (ROOT / each).exists())
+    assert len(list(graphlib.TopologicalSorter(graph).static_order())) > 150
+
+
+@pytest.mark.parametrize("module", ["reading", "speakers", "maps", "options"])
+def test_commands_reach_the_engine_through_its_exports(module):
+    tree = ast.parse((ROOT / "app" / "cli" / f"{module}.py").read_text("utf-8"))
+    types_only = [node for node in tree.body if isinstance(node, ast.If)]
+    run = (node for top in tree.body if top not in types_only for node in ast.walk(top))
+    sources = {node.module for node in run if isinstance(node, ast.ImportFrom)}
+    assert not [each for each in sources if each.startswith("lipwise.core")]
+
+
 def test_one_module_touches_mediapipe():
     users = {
         path for top in ("core", "app") for path, name in imports(top) if name[0] == "mediapipe"
     }
-    assert users == {"core/vision/face_mesh.py"}
+    assert users == {"core/face/face_mesh.py"}
 
 
 def test_nothing_is_pickled_or_sent():

@@ -32,9 +32,9 @@ def train(listing: Path, out: Path) -> int:
 
     from lipwise.app.figures.language import error_chart, error_table
     from lipwise.app.figures.report import make_folder, write_report
+    from lipwise.core.files import write_file
     from lipwise.core.progress import Progress
     from lipwise.core.speakers.archive import pack
-    from lipwise.core.speakers.folder import DiskFolder
     from lipwise.core.studies.language.identifier import VERSION, Identifier, evaluate
     from lipwise.core.studies.language.passages import read_passages
 
@@ -44,7 +44,7 @@ def train(listing: Path, out: Path) -> int:
         passages = read_passages(listing, faults, report)
         found = evaluate(passages, report)
         report(Progress("Training on everything", 1.0))
-        DiskFolder(out).write(_MODEL, pack(Identifier.train(passages), VERSION))
+        write_file(out / _MODEL, pack(Identifier.train(passages), VERSION), private=True)
     names, errors = [*found.folds, "All"], np.vstack([found.errors, found.errors.sum(0)[None]])
     table = error_table("Held out", names, errors)
     notes = (
@@ -130,7 +130,7 @@ def simulate(
             (visemes[str(path)],) = visemes_of_texts([text], code)
         except InputError as error:
             raise InputError(f"{path}: {error} Name the languages with --languages.") from None
-    pattern = simulation.viseme_confusions(opened(speaker)[1].confusions)
+    pattern = simulation.viseme_confusions(opened(speaker).model.confusions)
     make_folder(out)
     with progress_bar() as report:
         found = simulation.simulate(visemes, pattern, accuracies or simulation.ACCURACIES, report)

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import click
 
+from lipwise import core
 from lipwise.app.cli.options import json_option, opened
 from lipwise.app.cli.terminal import printable
 
@@ -15,26 +16,20 @@ from lipwise.app.cli.terminal import printable
 @json_option
 def maps(name: str | None, speaker: str | None, as_json: bool) -> None:
     """List the phoneme-to-viseme maps, or show one."""
-    from lipwise.core.visemes.catalogue import find_map
-    from lipwise.core.visemes.published import all_pairings, consonant_maps, vowel_maps
-    from lipwise.core.visemes.viseme_map import phoneme_map
-
-    own = {}
-    if speaker:
-        who, model = opened(speaker)
-        own = who.maps(model)
+    lipreader = opened(speaker) if speaker else None
+    own = lipreader.maps if lipreader else {}
     if name:
-        found = find_map(name, own)
+        found = (lipreader or core).find_map(name)
         lines = [f"{found.name}: compression factor {found.compression_factor:.2f}"]
         lines += [f"{label}  {' '.join(members)}" for label, members in found.visemes.items()]
         click.echo(json.dumps(found.to_json()) if as_json else "\n".join(map(printable, lines)))
     elif as_json:
-        everything = (*own.values(), phoneme_map(), *all_pairings())
+        everything = (*own.values(), *core.standard_maps())
         click.echo(json.dumps([each.to_json() for each in everything]))
     else:
-        for title, published in (("Consonants", consonant_maps()), ("Vowels", vowel_maps())):
+        for title, published in core.published_maps().items():
             click.echo(f"{title}:")
-            for each in published.values():
+            for each in published:
                 size = f"{len(each.classes):>2} visemes"
                 click.echo(f"  {each.name:<11}{each.year or '':<6}{size}  {each.origin}")
         click.echo(
@@ -51,15 +46,12 @@ def maps(name: str | None, speaker: str | None, as_json: bool) -> None:
 @json_option
 def cluster(matrix: Path, as_json: bool) -> None:
     """Make the Bear maps B1 to B4 from a confusion matrix."""
-    from lipwise.core.visemes.bear import bear_maps, garbage
-    from lipwise.core.visemes.confusions import read_confusions
-
-    confusions = read_confusions(matrix)
-    classes = {name: list(each.visemes.values()) for name, each in bear_maps(confusions).items()}
+    found = core.cluster(matrix)
+    classes = {name: list(each.visemes.values()) for name, each in found.maps.items()}
     if as_json:
-        click.echo(json.dumps({**classes, "garbage": garbage(confusions)}))
+        click.echo(json.dumps({**classes, "garbage": found.garbage}))
         return
-    for name, members in (classes | {"garbage": [garbage(confusions)]}).items():
+    for name, members in (classes | {"garbage": [found.garbage]}).items():
         click.echo(printable(f"{name:<10} " + " ".join(f"{{{' '.join(m)}}}" for m in members)))
 
 

@@ -1,17 +1,11 @@
 """What several commands share."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
-from lipwise.app.cli.terminal import complain, progress_bar
-from lipwise.core.errors import InputError
-
-if TYPE_CHECKING:
-    from lipwise.core.recognition.model import Model
-    from lipwise.core.speakers.speaker import Speaker
-    from lipwise.core.visemes.viseme_map import VisemeMap
+from lipwise import core
+from lipwise.app.cli.terminal import complain, progress_bar, say
 
 speaker_option = click.option(
     "--speaker", required=True, metavar="NAME", help="Whose model to use."
@@ -26,19 +20,9 @@ folder_option = click.option(
 )
 
 
-def opened(name: str) -> tuple["Speaker", "Model"]:
-    from lipwise.core.speakers.store import Store
-    from lipwise.core.speakers.updating import model_of
-
-    speaker = Store().open(name)
+def opened(name: str) -> "core.Lipreader":
     with progress_bar() as report:
-        return speaker, model_of(speaker, report)
-
-
-def chosen_map(name: str | None, speaker: "Speaker", model: "Model") -> "VisemeMap | None":
-    from lipwise.core.visemes.catalogue import find_map
-
-    return None if name is None else find_map(name, speaker.maps(model))
+        return core.open_speaker(name, note=say, report=report)
 
 
 class Faults:
@@ -46,6 +30,6 @@ class Faults:
 
     status = 0
 
-    def __call__(self, error: InputError) -> None:
+    def __call__(self, error: core.InputError) -> None:
         complain(error)
         self.status = 1

@@ -1,8 +1,6 @@
 """`read`, `evaluate`, `features` and `demo`."""
 
 import json
-from collections import Counter
-from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -10,7 +8,6 @@ import click
 
 from lipwise.app.cli.options import (
     Faults,
-    chosen_map,
     json_option,
     list_argument,
     map_option,
@@ -18,10 +15,8 @@ from lipwise.app.cli.options import (
     speaker_option,
 )
 from lipwise.app.cli.terminal import printable, progress_bar, say
-from lipwise.core.errors import InputError
 
 if TYPE_CHECKING:
-    from lipwise.core.face.tracking import TrackedFrame
     from lipwise.core.reading.utterance import Utterance
     from lipwise.core.recognition.scoring import WordErrors
 
@@ -33,14 +28,11 @@ if TYPE_CHECKING:
 @json_option
 def read(videos: tuple[str, ...], speaker: str, map_name: str | None, as_json: bool) -> int:
     """Read the lips in videos of any length."""
-    from lipwise.core.reading.videos import read_videos
-    from lipwise.core.recognition.recogniser import Recogniser
-
-    who, model = opened(speaker)
-    viseme_map, faults = chosen_map(map_name, who, model), Faults()
+    lipreader, faults = opened(speaker), Faults()
     with progress_bar() as report:
-        paths = list(map(Path, videos))
-        for index, utterance in read_videos(Recogniser(model), viseme_map, paths, faults, report):
+        for index, utterance in lipreader.read_all(
+            videos, map=map_name, warn=faults, report=report
+        ):
             if as_json:
                 print(json.dumps({"video": videos[index], **utterance.to_json()}), flush=True)
             else:
@@ -56,30 +48,12 @@ def read(videos: tuple[str, ...], speaker: str, map_name: str | None, as_json: b
 @json_option
 def evaluate(listing: Path, speaker: str, map_name: str | None, as_json: bool) -> int:
     """Read a list of videos, and score the words against its texts."""
-    from lipwise.core.reading.videos import read_videos
-    from lipwise.core.recognition.recogniser import Recogniser
-    from lipwise.core.recognition.scoring import WordErrors, word_errors
-    from lipwise.core.recognition.units import spellings
-    from lipwise.core.speakers.listed import transcripts_of
-    from lipwise.core.tables import read_video_list
-
-    who, model = opened(speaker)
-    viseme_map, faults, rows = chosen_map(map_name, who, model), Faults(), read_video_list(listing)
-    said = transcripts_of(listing, rows, model.vocabulary, testing=True)
-    heard: list[list[str]] = [[] for _ in rows]
-    tally = Counter[str]()
+    lipreader, faults = opened(speaker), Faults()
     with progress_bar() as report:
-        paths = [row.video for row in rows]
-        for index, utterance in read_videos(Recogniser(model), viseme_map, paths, faults, report):
-            tally[utterance.verdict] += 1
-            heard[index] += utterance.spellings if utterance.accepted else ()
-    errors = sum(map(word_errors, map(spellings, said), heard), WordErrors())
-    rejected = tally.total() - tally["sure"]
-    if as_json:
-        counts = {"utterances": tally.total(), "rejected": rejected, "unsure": tally["unsure"]}
-        click.echo(json.dumps(errors.to_json() | counts))
-    else:
-        click.echo(f"{_summary(errors)}; {rejected} of {tally.total()} utterances not accepted")
+        found = lipreader.evaluate(listing, map=map_name, warn=faults, report=report)
+    facts = found.to_json()
+    rejected = f"{facts['rejected']} of {facts['utterances']} utterances not accepted"
+    click.echo(json.dumps(facts) if as_json else f"{_summary(found.errors)}; {rejected}")
     return faults.status
 
 
@@ -89,26 +63,9 @@ def evaluate(listing: Path, speaker: str, map_name: str | None, as_json: bool) -
 @click.option("--out", required=True, type=Path, metavar="FILE.npz", help="Where to write.")
 def features(listing: Path, speaker: str, out: Path) -> int:
     """Write each video's shape and appearance parameters."""
-    from lipwise.core.aliases import Floats
-    from lipwise.core.face.tracking import each_video
-    from lipwise.core.files import replacing
-    from lipwise.core.lips.lip_model import track_of
-    from lipwise.core.speakers.archive import write_arrays
-    from lipwise.core.tables import read_video_list
-
-    _, model = opened(speaker)
-    videos, faults = [row.video for row in read_video_list(listing)], Faults()
-    stem, count = Counter(video.stem for video in videos).most_common(1)[0]
-    if count > 1:
-        raise InputError(f"{listing}: {count} videos are named {stem!r}. Rename or remove some.")
-
-    def parameters(path: Path, tracked: Iterator["TrackedFrame"]) -> Iterator[Floats]:
-        track, times = track_of(model.lips, tracked)
-        yield track.at(times)[:, model.gaussians.columns]
-
-    with replacing(out, private=True) as file, progress_bar() as report:
-        arrays = each_video(parameters, videos, faults, report)
-        file.write(write_arrays({videos[index].stem: rows for index, rows in arrays}))
+    lipreader, faults = opened(speaker), Faults()
+    with progress_bar() as report:
+        lipreader.write_features(listing, out, warn=faults, report=report)
     return faults.status
 
 
@@ -116,24 +73,13 @@ def features(listing: Path, speaker: str, out: Path) -> int:
 @map_option
 def demo(map_name: str | None) -> None:
     """Decode the bundled speaker's sentences in the terminal."""
-    from lipwise.core.reading.reader import Reader, samples_of
-    from lipwise.core.recognition.recogniser import Recogniser
-    from lipwise.core.recognition.scoring import WordErrors, word_errors
-    from lipwise.core.recognition.units import spellings
-    from lipwise.core.speakers.store import Store
-
-    speaker = Store().demo()
-    model = speaker.stored_model()
-    reader, errors = Reader(Recogniser(model), chosen_map(map_name, speaker, model)), WordErrors()
+    found = opened("demo").read_samples(map=map_name)
     say("Recorded lip movements (GRID corpus, speaker 1) that the model was not trained on:")
     click.echo(f"  {'SAID':<36}READ")
-    for take in speaker.tracks.unseen:
-        said, utterances = spellings(take.transcript), list(reader.read(samples_of(take.track)))
-        heard = tuple(word for each in utterances if each.accepted for word in each.spellings)
-        errors += word_errors(said, heard)
-        mark = " " if heard == said else "x"
-        click.echo(f"{mark} {' '.join(said):<36}{' | '.join(map(_shown, utterances))}")
-    click.echo(_summary(errors))
+    for each in found.readings:
+        mark = " " if each.heard == each.said else "x"
+        click.echo(f"{mark} {' '.join(each.said):<36}{' | '.join(map(_shown, each.utterances))}")
+    click.echo(_summary(found.errors))
 
 
 def _shown(utterance: "Utterance") -> str:

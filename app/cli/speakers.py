@@ -3,16 +3,12 @@
 import json
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
+from lipwise import core
 from lipwise.app.cli.options import Faults, json_option, list_argument
 from lipwise.app.cli.terminal import printable, progress_bar, say
-from lipwise.core.errors import InputError
-
-if TYPE_CHECKING:
-    from lipwise.core.recognition.model import Model
 
 _VOCABULARY = "grid, alphabet, digits, everyday, party, or a file of phrases."
 
@@ -25,26 +21,19 @@ _VOCABULARY = "grid, alphabet, digits, everyday, party, or a file of phrases."
 @click.option("--replace", is_flag=True, help="Erase the speaker of this name, once done.")
 def enrol(name: str, listing: Path, vocabulary: str | None, add: bool, replace: bool) -> int:
     """Enrol a speaker from a CSV list with the columns video and text."""
-    if add and replace:
-        raise click.UsageError("Give --add or --replace, not both.")
-    from lipwise.core.speakers.listed import enrol_from_list
-    from lipwise.core.speakers.store import Store
-    from lipwise.core.vocabulary.vocabulary import load_vocabulary
-
-    chosen, faults = load_vocabulary(vocabulary) if vocabulary else None, Faults()
+    faults = Faults()
     with progress_bar() as report:
-        model = enrol_from_list(
-            Store(),
+        enrolled = core.enrol(
             name,
             listing,
-            vocabulary=chosen,
+            vocabulary=vocabulary,
             add=add,
             replace=replace,
             warn=faults,
             note=say,
             report=report,
         )
-    _describe(name, model)
+    _describe(enrolled)
     return faults.status
 
 
@@ -57,10 +46,7 @@ def speakers() -> None:
 @json_option
 def list_speakers(as_json: bool) -> None:
     """List the speakers."""
-    from lipwise.core.speakers.store import Store
-    from lipwise.core.speakers.summary import summaries
-
-    found = summaries(Store())
+    found = core.list_speakers()
     if as_json:
         click.echo(json.dumps([vars(summary) for summary in found]))
     for summary in [] if as_json else found:
@@ -70,12 +56,10 @@ def list_speakers(as_json: bool) -> None:
 @speakers.command()
 @click.argument("name")
 @click.argument("file", type=Path)
-def export(name: str, file: Path) -> None:
+def export(name: str, file: Path) -> int:
     """Write a speaker's takes, vocabulary and maps to one file."""
-    from lipwise.core.speakers.exchange import export_speaker
-    from lipwise.core.speakers.store import Store
-
-    export_speaker(Store().open(name), file)
+    core.export_speaker(name, file, warn=(faults := Faults()))
+    return faults.status
 
 
 @speakers.command("import")
@@ -84,19 +68,10 @@ def export(name: str, file: Path) -> None:
 @click.option("--replace", is_flag=True, help="Erase the speaker of that name, once done.")
 def import_(file: Path, name: str | None, replace: bool) -> None:
     """Import an exported speaker, and train their model."""
-    from lipwise.core.speakers.exchange import import_speaker
-    from lipwise.core.speakers.store import Store
-    from lipwise.core.speakers.updating import model_of
-    from lipwise.core.training.trainer import takes_needed
-
     with progress_bar() as report:
-        speaker = import_speaker(Store(), file, name=name, overwrite=replace, report=report)
-        enough = len(speaker.take_ids()) >= takes_needed(speaker.profile.vocabulary)
-        model = model_of(speaker, report) if enough else None
-    if model:
-        _describe(speaker.name, model)
-    else:
-        say(f"{speaker.name} is imported, and needs more takes before they can be read.")
+        imported = core.import_speaker(file, name=name, replace=replace, note=say, report=report)
+    if imported:
+        _describe(imported)
 
 
 @speakers.command()
@@ -104,9 +79,7 @@ def import_(file: Path, name: str | None, replace: bool) -> None:
 @click.argument("new_name")
 def rename(name: str, new_name: str) -> None:
     """Give a speaker another name."""
-    from lipwise.core.speakers.store import Store
-
-    Store().rename(name, new_name)
+    core.rename_speaker(name, new_name)
 
 
 @speakers.command()
@@ -114,33 +87,22 @@ def rename(name: str, new_name: str) -> None:
 @click.option("--yes", is_flag=True, help="Do not ask first.")
 def remove(name: str, yes: bool) -> None:
     """Erase a speaker and all their takes."""
-    from lipwise.core.speakers.store import Store
-
-    store = Store()
-    if not yes and sys.stdin.isatty() and store.has(name):
+    if not yes and sys.stdin.isatty():
         click.confirm(printable(f"Erase {name} and all their takes?"), abort=True, err=True)
-    store.remove(name)
+    core.remove_speaker(name)
 
 
 @speakers.command("vocabulary", help=f"Change a speaker's vocabulary to {_VOCABULARY}")
 @click.argument("name")
 @click.argument("vocabulary", metavar="NAME|FILE")
 def change_vocabulary(name: str, vocabulary: str) -> None:
-    from lipwise.core.speakers.store import Store
-    from lipwise.core.training.trainer import refine, train
-    from lipwise.core.vocabulary.vocabulary import load_vocabulary
-
-    speaker, chosen = Store().open(name), load_vocabulary(vocabulary)
-    if speaker.read_only:
-        raise InputError(f"The speaker {speaker.name!r} cannot be changed. Enrol your own.")
     with progress_bar() as report:
-        model = refine(train(list(speaker.recordings()), chosen, report), report)
-    speaker.update(vocabulary=chosen)
-    speaker.save_model(model)
-    _describe(speaker.name, model)
+        changed = core.change_vocabulary(name, vocabulary, report=report)
+    _describe(changed)
 
 
-def _describe(name: str, model: "Model") -> None:
+def _describe(lipreader: "core.Lipreader") -> None:
+    name, model = lipreader.name, lipreader.model
     lines = [
         f"{name}: {len(model.takes)} takes, {model.vocabulary.title}, map {model.best_map_name}."
     ]

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import click
 
+from lipwise import core
 from lipwise.app.cli.options import folder_option, opened, speaker_option
 from lipwise.app.cli.terminal import printable, progress_bar
 
@@ -17,13 +18,13 @@ def compare(names: tuple[str, ...], out: Path) -> None:
     """Repeat Bear & Harvey's comparison of maps."""
     from lipwise.app.figures.map_study import METHOD, charts, headline
     from lipwise.app.figures.report import Part, Table, make_folder, write_report
-    from lipwise.core.studies.map_study import combined, kept_study, run_study, table
+    from lipwise.core.studies.map_study import combined, table
     from lipwise.core.tables import write_table
 
-    speakers = {speaker.name: (speaker, model) for speaker, model in map(opened, names)}
+    speakers = {each.name: each for each in map(opened, names)}
     make_folder(out)
     with progress_bar() as report:
-        studies = [kept_study(*each) or run_study(*each, report) for each in speakers.values()]
+        studies = [core.compare(each, report=report) for each in speakers.values()]
     study = combined(studies)
     write_table(out / "results.csv", *table(study))
     if len(studies) > 1:
@@ -50,10 +51,10 @@ def consonants(speaker: str, out: Path) -> None:
     from lipwise.core.tables import write_table
     from lipwise.core.visemes.viseme_map import write_map
 
-    who, model = opened(speaker)
+    who = opened(speaker)
     make_folder(out)
     with progress_bar() as report:
-        study = study_consonants(who.name, who.tracked_takes(model), report)
+        study = study_consonants(who.name, who.speaker.tracked_takes(who.model), report)
     write_table(out / "results.csv", *study.table())
     write_map(study.as_map(), out / "clusters.json")
     parts: list[Part] = [*findings(study), METHOD, *charts(study), *tables(study)]

@@ -3,6 +3,7 @@
 from functools import partial
 
 from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QTextCursor
 from PySide6.QtWidgets import QApplication, QCheckBox, QStackedWidget, QWidget
 
 from lipwise.app.widgets.camera_view import CameraView
@@ -47,6 +48,7 @@ _AFTERWARDS: Seconds = 2.0
 class ReadPage(QWidget):
     enrolment_wanted = Signal()
     rejections_mounted = Signal()
+    rejections_ended = Signal()
 
     def __init__(self, session: Session) -> None:
         super().__init__()
@@ -54,7 +56,7 @@ class ReadPage(QWidget):
         self._last: tuple[Utterance, Take] | None = None
         self._offered: tuple[str, ...] = ()
         self._settled: list[Toned] = []  # the caption, while no sentence is under way
-        self._rejections = 0
+        self._rejections, self._is_blank = 0, True
         self._truth: tuple[str, ...] | None = None
         self.camera, self.caption = CameraView(session.live), Words()
         self._mouth, self._mouth_title = MouthView(), label("What the model sees", "heading")
@@ -72,6 +74,8 @@ class ReadPage(QWidget):
         self.map_picker = picker("Viseme map", self._on_map, 14)
         self.speak = QCheckBox("Speak aloud")
         self.speak.setEnabled(espeak.is_installed())
+        self.speak.setChecked(bool(session.settings.value("speak", False, bool)))
+        self.speak.toggled.connect(partial(session.settings.setValue, "speak"))
         self.speak.setToolTip("Say each result aloud. This needs eSpeak NG.")
         self._offer_text = label(role="lead")
         self._offer_text.setAlignment(Qt.AlignmentFlag.AlignCenter)
@@ -110,7 +114,8 @@ class ReadPage(QWidget):
         self._offer(None)
         session.live.sighted.connect(self._on_sight)
         session.speakers.model_changed.connect(self._on_model)
-        session.sources.chosen.connect(self._on_model)
+        session.speakers.chosen.connect(self._start_afresh)
+        session.sources.chosen.connect(self._start_afresh)
         session.sources.chosen.connect(self._traces.clear)
         session.speakers.maps_changed.connect(self._on_maps)
 
@@ -122,11 +127,16 @@ class ReadPage(QWidget):
         unfinished = f"{speaker.name} has no model yet. Record some more, and it will be made."
         self._offer_text.setText(stranger if speaker.read_only else unfinished)
         self._sayable.setPlainText(sayable(model.vocabulary) if model else "")
-        self._last, self._rejections = None, 0
-        waiting = "" if session.sources.is_replay else "Say something" if model else "Training…"
-        self._show(toned(waiting, "quiet"))
+        if self._is_blank:
+            waiting = "Say something" if model else "Training…"
+            self._show(toned("" if session.sources.is_replay else waiting, "quiet"))
+
+    def _start_afresh(self) -> None:
+        self._last, self._rejections, self._is_blank = None, 0, True
         self._offer(None)
         self.note.clear()
+        self._on_model()
+        self.rejections_ended.emit()
 
     def _on_maps(self) -> None:
         chosen = self._session.speakers.viseme_map
@@ -166,8 +176,8 @@ class ReadPage(QWidget):
         self.caption.show_words(words)
 
     def _show_mouth(self, sight: Sight) -> None:
-        model = self._session.speakers.model
-        if model and sight.parameters is not None:
+        if (reader := self._session.live.feed.reader) and sight.parameters is not None:
+            model = reader.recogniser.model
             if sight.mouth:
                 self._mouth.show_picture(model.portrait.draw(sight.parameters, zoom=3)[:, ::-1])
             else:
@@ -183,12 +193,13 @@ class ReadPage(QWidget):
         if earlier and is_soon and earlier.verdict is not Verdict.NO:
             self._show(self._settled)
             return
-        self._last = (utterance, take) if take else None
+        self._last, self._is_blank = (utterance, take) if take else None, False
         self._rejections = 0 if utterance.accepted else self._rejections + 1
         self._offer(utterance if take else None)
         if utterance.accepted:
             self._show(marked(utterance, self._truth))
             self._say(utterance.text)
+            self.rejections_ended.emit()
         else:
             unsure = utterance.verdict is Verdict.UNSURE
             self._show(toned("Not sure" if unsure else "Not understood", "quiet"))
@@ -232,8 +243,9 @@ class ReadPage(QWidget):
             self._session.speakers.current,
         )
         if utterance.accepted:
-            lines = self.transcript.toPlainText().splitlines()
-            self.transcript.setPlainText("\n".join(lines[:-1]))
+            last_line = QTextCursor(self.transcript.document().lastBlock())
+            last_line.select(QTextCursor.SelectionType.BlockUnderCursor)
+            last_line.removeSelectedText()
         self._offer(None)
         self._show(toned(text))
         self._say(text)
@@ -249,13 +261,13 @@ class ReadPage(QWidget):
     def _keep(self) -> None:
         """The one thing seen live that is ever stored."""
         session = self._session
-        if not (self._last and session.speakers.model):
+        if not self._last:
             return
-        transcript = transcript_of(
-            [word for word, _ in self._settled], session.speakers.model.vocabulary
-        )
+        utterance, take = self._last
+        words = [word for word, _ in self._settled]
+        transcript = transcript_of(words, utterance.recogniser.model.vocabulary)
         try:
-            session.speakers.current.add(Recording.of(transcript, self._last[1], NO_SITTING))
+            session.speakers.current.update(add=[Recording.of(transcript, take, NO_SITTING)])
         except InputError as error:
             session.tell(str(error))
             return
@@ -265,6 +277,7 @@ class ReadPage(QWidget):
 
     def _say(self, text: str) -> None:
         self.transcript.appendPlainText(text)
+        self.transcript.moveCursor(QTextCursor.MoveOperation.End)
         if self.speak.isChecked():
             espeak.speak(text)
 

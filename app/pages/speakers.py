@@ -22,7 +22,6 @@ from lipwise.app.widgets.controls import (
 )
 from lipwise.app.window.session import Session
 from lipwise.app.window.work import Worker
-from lipwise.core.errors import InputError
 from lipwise.core.progress import Progress, Report
 from lipwise.core.speakers.exchange import SUFFIX, export_speaker, exported_name, import_speaker
 from lipwise.core.speakers.listed import enrol_from_list
@@ -120,8 +119,8 @@ class SpeakersPage(QWidget):
         return self._chosen().name
 
     def _speaker(self) -> Speaker:
-        current = self._session.speakers.current
-        return current if current.name == self._name() else self._store.open(self._name())
+        speakers = self._session.speakers
+        return speakers.current if speakers.key == self._name() else self._store.open(self._name())
 
     def _enable(self) -> None:
         chosen = self._chosen()
@@ -132,7 +131,7 @@ class SpeakersPage(QWidget):
             )
 
     def _rename(self) -> None:
-        old, was_current = self._name(), self._name() == self._session.speakers.current.name
+        old, was_current = self._name(), self._name() == self._session.speakers.key
         if new := asked_text(self, "The new name:", old):
             self._store.rename(old, new)
             self._session.forget_speaker(old)
@@ -148,9 +147,10 @@ class SpeakersPage(QWidget):
             self._session.speakers.note_list()
 
     def _export(self) -> None:
-        speaker = self._speaker()
+        name = self._name()
         if path := file_to_save(self, "Export the speaker", f"speaker{SUFFIX}", _EXPORTS):
-            self._run(lambda _: export_speaker(speaker, path), f"Exported to {path}")
+            notes: list[object] = [f"Exported to {path}."]
+            self._run(lambda _: export_speaker(self._store, name, path, notes.append), notes)
 
     def _import(self) -> None:
         if not (path := file_to_open(self, "Import a speaker", _EXPORTS)):
@@ -161,7 +161,7 @@ class SpeakersPage(QWidget):
         if name:
             self._run(
                 lambda report: import_speaker(self._store, path, name=name, report=report),
-                f"{name} is imported.",
+                [f"{name} is imported."],
                 name,
             )
 
@@ -174,24 +174,26 @@ class SpeakersPage(QWidget):
             self, f"{name} is enrolled already. Add these takes to theirs?", "Add them"
         ):
             return
-        notes = [f"{name} is enrolled."]
-
-        def warn(error: InputError) -> None:
-            notes.append(str(error))
-
+        notes: list[object] = [f"{name} is enrolled."]
         self._run(
             lambda report: enrol_from_list(
-                self._store, name, path, add=add, warn=warn, note=notes.append, report=report
+                self._store,
+                name,
+                path,
+                add=add,
+                warn=notes.append,
+                note=notes.append,
+                report=report,
             ),
             notes,
             name,
         )
 
     def _run(
-        self, work: Callable[[Report], object], notes: str | list[str], then_use: str = ""
+        self, work: Callable[[Report], object], notes: list[object], then_use: str = ""
     ) -> None:
         def on_done(result: object) -> None:
-            self._on_end(notes if isinstance(notes, str) else " ".join(notes))
+            self._on_end(" ".join(map(str, notes)))
             if then_use:
                 self._session.choose_speaker(then_use)
 

@@ -35,7 +35,7 @@ class CameraView(Painted):
     def __init__(self, live: Live) -> None:
         super().__init__(least_height=120)
         self.delays: deque[Seconds] = deque(maxlen=300)  # from a frame's arrival to its painting
-        self.hint = self.fault = ""
+        self.hint, self.fault = "", live.fault
         self._feed = live.feed
         self._drawn: QImage | None = None
         self._replaying = False

@@ -24,6 +24,10 @@ class Notice(QFrame):
         self._action = action
         self.show()
 
+    def withdraw(self, opening: str) -> None:
+        if self.message.text().startswith(opening):
+            self.hide()
+
     def _act(self) -> None:
         self.hide()
         if self._action:

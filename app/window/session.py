@@ -4,7 +4,7 @@ from PySide6.QtCore import QObject, QSettings, Signal
 
 from lipwise.app.window.live import Live
 from lipwise.app.window.sources import Sources
-from lipwise.app.window.speakers import Speakers
+from lipwise.app.window.speakers import GUEST, Speakers
 from lipwise.app.window.training import Training
 from lipwise.core.errors import InputError
 from lipwise.core.reading.reader import Reader
@@ -29,13 +29,16 @@ class Session(QObject):
             Training(self, self.tell),
         )
         self._chose_speaker = self._wants_camera = self._paused = self._is_waiting = False
+        self._is_started = False
         self.live.failed.connect(self.tell)
         self.sources.chosen.connect(self._play)
         self.sources.cameras_changed.connect(self._on_cameras)
+        self.speakers.chosen.connect(self._on_speaker)
         self.speakers.model_changed.connect(self._on_model)
         self.speakers.outdated.connect(self.training.begin)
         self.training.trained.connect(lambda latest, best: self.speakers.improve(best))
-        self.training.lull.timeout.connect(lambda: self.training.begin(self.speakers.current))
+        self.training.lull.timeout.connect(self.catch_up)
+        self.training.finished.connect(self.training.lull.start)
 
     @property
     def is_reading(self) -> bool:
@@ -47,6 +50,7 @@ class Session(QObject):
         self.noticed.emit(message)
 
     def start(self, speaker: str | None, source: Source | None) -> None:
+        self._is_started = True
         self.sources.look()
         names, remembered = self.store.names(), str(self.settings.value("speaker", ""))
         self._chose_speaker = speaker is not None
@@ -64,8 +68,9 @@ class Session(QObject):
         self.sources.use(Replay(lambda: self.store.demo().tracks.unseen))
 
     def choose_speaker(self, name: str) -> None:
-        if name != DEMO:
+        if name not in (DEMO, GUEST):
             self.settings.setValue("speaker", name)
+        if name != DEMO:
             self.sources.need_camera()
         self._chose_speaker = not self.sources.is_replay
         self._open(name)
@@ -75,7 +80,7 @@ class Session(QObject):
         self.speaker_forgotten.emit(name)
         if self.settings.value("speaker") == name:
             self.settings.remove("speaker")
-        if self.speakers.current.name.casefold() == name.casefold():
+        if self.speakers.key.casefold() == name.casefold():
             self._chose_speaker = False
             self.speakers.adopt(self.store.demo(), None)
             self._open(DEMO)
@@ -89,6 +94,13 @@ class Session(QObject):
         """While the wizard records, the lips are tracked and not read."""
         self._paused = paused
         self._connect()
+        self.catch_up()
+
+    def catch_up(self) -> None:
+        """Train on any takes that the model has not seen, unless more are being recorded."""
+        is_busy = self.training.is_busy or self.speakers.loader.is_busy
+        if self._is_started and not (self._paused or is_busy):
+            self.speakers.check()
 
     def train(self, speaker: Speaker) -> None:
         """Make `speaker` the current one, and train them while someone waits."""
@@ -100,6 +112,7 @@ class Session(QObject):
             self.speakers.adopt(speaker, None)
 
     def suspend(self) -> None:
+        self._is_started = False
         self.sources.watch.stop()
         self.speakers.loader.cancel()
         self.training.cancel()
@@ -108,9 +121,8 @@ class Session(QObject):
     def _open(self, name: str) -> None:
         """A speaker that will not open is a message, and the demo speaker stands in."""
         self.training.cancel()
-        guest = self.speakers.guest
         try:
-            speaker = guest if guest and guest.name == name else self.store.open(name)
+            speaker = self.speakers.named(name)
         except InputError as error:
             self.tell(str(error))
             speaker = self.store.demo()
@@ -128,6 +140,12 @@ class Session(QObject):
         self.live.feed.reader = Reader(recogniser, self.speakers.viseme_map) if recogniser else None
 
     def _on_model(self) -> None:
+        if (reader := self.live.feed.reader) and self.speakers.recogniser:
+            reader.successor, reader.viseme_map = self.speakers.recogniser, self.speakers.viseme_map
+        else:
+            self._connect()
+
+    def _on_speaker(self) -> None:
         self._connect()
         if self._is_waiting:
             self._is_waiting = False

@@ -30,7 +30,6 @@ from lipwise.core.errors import InputError
 from lipwise.core.progress import Progress
 from lipwise.core.reading.feed import Sight
 from lipwise.core.reading.replay import Replay
-from lipwise.core.speakers.speaker import DEMO
 from lipwise.core.video.camera import Camera, PlayedVideo, Source, parse_camera
 
 if TYPE_CHECKING:
@@ -40,6 +39,7 @@ if TYPE_CHECKING:
     from lipwise.app.pages.wizard.wizard import Wizard
 
 PAGES = ("Read", "Enrol", "Maps", "Speakers")
+_FAILING = "Lipwise keeps failing to understand."
 _VIDEOS = "Videos (*.mp4 *.mov *.webm *.avi *.mpg *.mpeg *.mkv)"
 
 
@@ -103,6 +103,7 @@ class Window(QMainWindow):
         session.live.sighted.connect(self._on_sight)
         self.read_page.enrolment_wanted.connect(partial(self.show_page, "Enrol"))
         self.read_page.rejections_mounted.connect(self._offer_help)
+        self.read_page.rejections_ended.connect(partial(self.notice.withdraw, _FAILING))
         # This also lets Python see Ctrl+C while nothing else is happening.
         ticker = QTimer(self, interval=500)
         ticker.timeout.connect(self._show_status)
@@ -190,7 +191,7 @@ class Window(QMainWindow):
         action(self.wizard)
 
     def _offer_help(self) -> None:
-        speaker, lead = self.session.speakers.current, "Lipwise keeps failing to understand."
+        speaker, lead = self.session.speakers.current, _FAILING
         if speaker.read_only:
             why = "This model is of someone else's lips."
             self.notice.tell(f"{lead} {why}", "Enrol", partial(self.show_page, "Enrol"))
@@ -240,13 +241,8 @@ class Window(QMainWindow):
         self._list_sources()
 
     def _list_speakers(self) -> None:
-        session = self.session
-        names = [
-            *session.store.names(),
-            *([session.speakers.guest.name] if session.speakers.guest else []),
-            DEMO,
-        ]
-        refill(self.speaker_picker, ((name, name) for name in names), session.speakers.current.name)
+        speakers = self.session.speakers
+        refill(self.speaker_picker, speakers.choices(), speakers.key)
 
     def _on_speaker(self) -> None:
         self.session.choose_speaker(self.speaker_picker.currentData())

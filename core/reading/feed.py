@@ -59,6 +59,7 @@ class Feed:
         self.dropped = 0
         self._deliver, self._fail = deliver, fail
         self._tracker: Tracker | None = None
+        self._told: set[type] = set()
         self._sources: queue.SimpleQueue[tuple[Source | Replay, threading.Event] | None]
         self._sources = queue.SimpleQueue()
         self._stop = threading.Event()
@@ -120,7 +121,7 @@ class Feed:
         if self.reader:
             self.reader.flush()
             self.reader.warm_up()
-        self.dropped = 0
+        self.dropped, self._told = 0, set()
         if not source.is_live:
             drain.start()
 
@@ -134,15 +135,27 @@ class Feed:
                 if not isinstance(item, Frame) or time.perf_counter() - item.time < _STALL:
                     continue
                 item = STALLED
-            sights = (
-                self._end(item, mouths, times)
-                if isinstance(item, str)
-                else [self._see(item, mouths, times)]
-            )
+            try:
+                sights = (
+                    self._end(item, mouths, times)
+                    if isinstance(item, str)
+                    else [self._see(item, mouths, times)]
+                )
+            except Exception as error:
+                sights = [self._recover(error, item)]
             for sight in () if stop.is_set() else sights:
                 if isinstance(item, Frame):
                     self.picture = item.image, sight
                 self._deliver(sight)
+
+    def _recover(self, error: Exception, item: Frame | Replayed | str) -> Sight:
+        """One bad frame costs only the sentence under way. Each kind of fault is told once."""
+        if reader := self.reader:
+            reader.reset(broken=True)
+        if type(error) not in self._told:
+            self._told.add(type(error))
+            self._fail(error)
+        return Sight(time.perf_counter(), fault=item) if isinstance(item, str) else Sight(item.time)
 
     def _end(self, fault: str, mouths: deque[Mouth], times: deque[Seconds]) -> list[Sight]:
         reader, now = self.reader, time.perf_counter()
@@ -153,7 +166,8 @@ class Feed:
         return sights or [Sight(now, fault=fault)]
 
     def _see(self, item: Frame | Replayed, mouths: deque[Mouth], times: deque[Seconds]) -> Sight:
-        reader = self.reader
+        if reader := self.reader:
+            reader.hand_over(item.time, mouths)
         times.append(item.time)
         rate = (len(times) - 1) / max(times[-1] - times[0], 1e-3) if len(times) > 5 else 0.0
         mouth, advice, truth, looks = None, Guidance(), None, None

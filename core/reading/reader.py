@@ -43,6 +43,8 @@ _MEMORY = n_frames(MAX_UTTERANCE + GIVE_UP)
 _TWITCH: Seconds = 0.04
 # The lips come to rest this long after a sentence.
 _SETTLING: Seconds = 0.2
+# Lips that have been still for this long are between utterances.
+_BETWEEN: Seconds = 0.8
 
 Sample = tuple[Seconds, Floats | None]
 
@@ -52,13 +54,14 @@ class Reader:
 
     def __init__(self, recogniser: Recogniser, viseme_map: VisemeMap | None = None) -> None:
         self.recogniser, self.viseme_map = recogniser, viseme_map
+        self.successor = recogniser  # may be set from any thread
         self._search = Viterbi(recogniser.graph.states, memory=_MEMORY)
         self._frames: deque[Floats] = deque(maxlen=_MEMORY + LOOKAHEAD)
         self._decided: deque[Utterance] = deque()
         self._origin = self._now = 0.0
         # After a face is lost in mid-sentence, what follows at once is only the rest of it.
         self._broken = False
-        self._restart()
+        self.reset()
 
     def parameters_of(self, mouth: Mouth | None) -> Floats | None:
         """`(N_PARAMETERS,)`"""
@@ -77,6 +80,23 @@ class Reader:
                 self._decide()
         return self._decided.popleft() if self._decided else None
 
+    def hand_over(self, time: Seconds, mouths: Iterable[Mouth]) -> None:
+        """Between utterances, change to `successor`. Call this before projecting a new frame.
+
+        The new lip model sees the latest `mouths` again, in case speech has just begun in them.
+        """
+        successor = self.successor
+        if successor is self.recogniser or time - self._stirred < _BETWEEN or self._decided:
+            return
+        self.recogniser, self._search = successor, Viterbi(successor.graph.states, memory=_MEMORY)
+        self.reset()
+        for mouth in mouths:
+            if (
+                time - mouth.time < _BETWEEN
+                and (parameters := self.parameters_of(mouth)) is not None
+            ):
+                self._resample(mouth.time, parameters)
+
     def interrupt(self) -> list[Utterance]:
         """The face is gone, perhaps in mid-sentence."""
         was_speaking = self._path is not None and bool(self._active(self._path).any())
@@ -93,7 +113,7 @@ class Reader:
         self._conclude(Ending(stillness=GIVE_UP), cut_short=cut_short)
         if self._advance(0):
             self._conclude(Ending(stillness=GIVE_UP), cut_short=cut_short)
-        self._restart()
+        self.reset()
         return [self._decided.popleft() for _ in range(len(self._decided))]
 
     def read(self, samples: Iterable[Sample]) -> Iterator[Utterance]:
@@ -124,8 +144,11 @@ class Reader:
         shown = self.viseme_map or self.recogniser.model.best_map
         return Partial(graph.text(path), visemes_of(path, times, self.recogniser, shown))
 
-    def _restart(self) -> None:
+    def reset(self, *, broken: bool = False) -> None:
+        """Forget whatever is under way. If that was `broken` off, the rest of it is refused too."""
+        self._broken |= broken
         self._last: tuple[Seconds, Floats] | None = None
+        self._stirred = -math.inf
         self._frames.clear()
         self._count = self._scored = 0
         self._listen()
@@ -173,6 +196,7 @@ class Reader:
         if self._path is None or not (active := self._active(self._path)).any():
             self._checked = 0
             return
+        self._stirred = self._now
         unended = active & (self.recogniser.graph.tags(self._path) != AFTER)
         stillness, silence = (int(frames[::-1].argmax()) / RATE for frames in (active, unended))
         now = Ending(stillness=stillness, length=(len(active) - 1 - int(active.argmax())) / RATE)

@@ -3,7 +3,7 @@
 import contextlib
 import re
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
@@ -11,7 +11,14 @@ from lipwise.core.errors import InputError
 from lipwise.core.files import replacing
 from lipwise.core.progress import Progress, Report, ignore
 from lipwise.core.speakers.archive import ZIP_FAULTS, is_plain
-from lipwise.core.speakers.speaker import MAX_MAPS, PROFILE, Profile, Speaker, parsed_json
+from lipwise.core.speakers.scratch import part_in
+from lipwise.core.speakers.speaker import (
+    MAX_MAPS,
+    PROFILE,
+    Profile,
+    Speaker,
+    parsed_json,
+)
 from lipwise.core.speakers.store import Store
 from lipwise.core.speakers.take_file import MAX_TAKE_BYTES, decoded
 from lipwise.core.training.trainer import MAX_TAKES
@@ -22,14 +29,34 @@ MAX_IMPORT_BYTES = 3_000_000_000
 _MEMBER = re.compile(r"speaker\.json|map-[0-9a-f]{16}\.json|take-([0-9]{20}-[0-9a-f]{12})\.npz")
 
 
-def export_speaker(speaker: Speaker, path: Path) -> None:
+def export_speaker(store: Store, name: str, path: Path, warn: Callable[[InputError], None]) -> None:
+    """Only an earlier export is replaced. A damaged take is left out, and passed to `warn`."""
+    speaker = store.open(name)
     if speaker.read_only:
         raise InputError(f"{speaker.name!r} comes with Lipwise, and has no takes to export.")
-    sound = {recording.id for recording in speaker.recordings()}
-    with replacing(path, private=True) as file, zipfile.ZipFile(file, "w") as archive:
-        for name in speaker.folder.names():
-            if (member := _MEMBER.fullmatch(name)) and member[1] in (None, *sound):
-                archive.writestr(name, speaker.folder.read(name) or b"")
+    if path.exists():
+        try:
+            exported_name(path)
+        except InputError:
+            raise InputError(
+                f"{path} exists, and is not an exported speaker. Choose another name."
+            ) from None
+    with speaker.folder.locked():
+        speaker.refresh()
+        names = filter(_MEMBER.fullmatch, speaker.folder.names())
+        members = {each: speaker.folder.read(each) or b"" for each in names}
+    for each, data in list(members.items()):
+        try:
+            if each.startswith("take-"):
+                decoded(each, data)
+        except ValueError:
+            warn(InputError(f"{speaker.name}: {each} is damaged, and is left out of the export."))
+            del members[each]
+    with store.scratch() as work:
+        part = part_in(path.resolve().parent, work)
+        with replacing(path, private=True, part=part) as file, zipfile.ZipFile(file, "w") as zipped:
+            for member, data in members.items():
+                zipped.writestr(member, data)
 
 
 def exported_name(path: Path) -> str:
@@ -59,7 +86,7 @@ def import_speaker(
                     recording = decoded(member[1], archive.read(file))
                     if (unpacked := unpacked + recording.take.patches.nbytes) > MAX_IMPORT_BYTES:
                         raise _too_large(path)
-                    speaker.add(recording)
+                    speaker.update(add=[recording])
                 elif file != PROFILE:
                     data = parsed_json(archive.read(file))
                     speaker.save_map(VisemeMap.from_json(data, origin=str(path)))

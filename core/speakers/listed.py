@@ -5,15 +5,16 @@ from pathlib import Path
 
 from lipwise.core.errors import InputError
 from lipwise.core.face.tracking import each_video, take_of
-from lipwise.core.progress import Progress, Report
+from lipwise.core.progress import Report
 from lipwise.core.recognition.model import Model
-from lipwise.core.recognition.units import Transcript, transcript_of
-from lipwise.core.speakers.speaker import Profile
+from lipwise.core.recognition.units import Transcript, spellings, transcript_of
+from lipwise.core.speakers.speaker import Profile, Speaker
 from lipwise.core.speakers.store import Store
 from lipwise.core.speakers.take_file import MAX_TAKE_PHONEMES
+from lipwise.core.speakers.updating import Change, retrain
 from lipwise.core.tables import ListedVideo, read_video_list
 from lipwise.core.training.recording import Recording, new_sitting
-from lipwise.core.training.trainer import MAX_TAKES, check_count, refine, train
+from lipwise.core.training.trainer import MAX_TAKES, check_count
 from lipwise.core.vocabulary.vocabulary import Vocabulary, vocabulary_for
 
 
@@ -37,50 +38,62 @@ def enrol_from_list(
     store: Store,
     name: str,
     path: Path,
-    *,
     vocabulary: Vocabulary | None = None,
+    *,
     add: bool = False,
     replace: bool = False,
     warn: Callable[[InputError], None],
     note: Callable[[str], None],
     report: Report,
-) -> Model:
+) -> tuple[Speaker, Model]:
     """Track, train and store. Nothing stored changes until the new model is whole."""
     speaker = store.open(name) if add else None
     if speaker is None or speaker.read_only:
         name = store.check_free(name, replace=replace, remedy=", or give --add or --replace")
     rows = read_video_list(path)
     known = speaker.profile.vocabulary if speaker else None
-    vocabulary = vocabulary or known or vocabulary_for(row.text for row in rows)
-    transcripts = transcripts_of(path, rows, vocabulary)
+    wanted = vocabulary or known or vocabulary_for(row.text for row in rows)
+    transcripts = transcripts_of(path, rows, wanted)
     earlier = list(speaker.recordings()) if speaker else []
     if len(earlier) + len(rows) > MAX_TAKES:
-        check_count(len(earlier) + len(rows), vocabulary)
+        check_count(len(earlier) + len(rows), wanted)
     store.check_writable()
 
-    sitting, seen = new_sitting(), {recording.fingerprint for recording in earlier}
-    added: dict[Recording, Path] = {}
+    sitting, stored = new_sitting(), {recording.fingerprint: recording for recording in earlier}
+    listed: dict[str, tuple[Recording, ListedVideo]] = {}
     for index, take in each_video(take_of, [row.video for row in rows], warn, report):
-        row, recording = rows[index], Recording.of(transcripts[index], take, sitting)
-        if recording.fingerprint in seen:
+        row, new = rows[index], Recording.of(transcripts[index], take, sitting)
+        first, other = listed.setdefault(new.fingerprint, (new, row))
+        if first.transcript != new.transcript:
+            raise InputError(
+                f"{path}: lines {other.line} and {row.line} give the same video two texts. "
+                "Remove one."
+            )
+        if first is not new:
+            note(f"{row.video} is enrolled already, and counts once.")
+
+    added, notes = {}, []
+    for new, row in listed.values():
+        if (old := stored.get(new.fingerprint)) is None:
+            added[new] = row
+        elif spellings(old.transcript) == spellings(new.transcript):
             note(f"{row.video} is enrolled already, and counts once.")
         else:
-            seen.add(recording.fingerprint)
-            added[recording] = row.video
+            added[Recording(new.id, new.transcript, new.take, old.sitting)] = row
+            was, now = (" ".join(spellings(each.transcript)) for each in (old, new))
+            notes.append(f"{row.video}: its text is corrected from {was!r} to {now!r}.")
 
-    model = refine(train([*earlier, *added], vocabulary, report), report)
-    for recording, video in added.items():
-        if recording.id in model.misread:
-            note(f"{video} does not seem to say its text, and was left out of training.")
-    report(Progress("Saving", 1.0))
+    change = Change(vocabulary, list(added))
     if speaker:
-        for recording in added:
-            speaker.add(recording)
-        speaker.update(vocabulary=vocabulary)
-        speaker.save_model(model)
+        model = retrain(speaker, report, change)
     else:
-        with store.creating(Profile(name, vocabulary), replace=replace) as created:
-            for recording in added:
-                created.add(recording)
-            created.save_model(model)
-    return model
+        with store.creating(Profile(name, wanted), replace=replace) as speaker:
+            model = retrain(speaker, report, change)
+    for recording, row in added.items():
+        if recording.id in model.misread:
+            notes.append(
+                f"{row.video} does not seem to say its text, and was left out of training."
+            )
+    for each in notes:
+        note(each)
+    return speaker, model

@@ -41,7 +41,7 @@ def lengths_for(vocabulary: Vocabulary) -> list[tuple[int, Seconds]]:
 class Sitting:
     """The first `practice` prompts are not kept. Every other take is saved as it ends.
 
-    `replacing` gives, for each prompt, a take to drop once the new one is safe.
+    `replacing` gives, for each prompt, the take whose place the new one takes.
     """
 
     def __init__(
@@ -93,7 +93,7 @@ class Sitting:
     def redo(self) -> None:
         """Go back one prompt, and drop its take."""
         if self._kept and (take_id := self._kept.pop()):
-            self.speaker.discard(take_id)
+            self.speaker.update(discard=[take_id])
         self._refusals, self._doubted = 0, None
 
     def _keep(self, take: Take) -> None:
@@ -103,9 +103,7 @@ class Sitting:
         # If the disk is full, the take waits to be kept anyway once there is room.
         self._refusals, self._doubted = _REFUSALS_BEFORE_CHOICE, take
         recording = Recording.of(self.prompt, take, self._id)
-        self.speaker.add(recording)
-        if self._replacing:
-            self.speaker.discard(self._replacing[self.passed])
+        self.speaker.update(add=[recording], discard=self._replacing[self.passed :][:1])
         self._pass(recording.id)
 
     def _pass(self, take_id: str | None) -> None:

@@ -3,7 +3,7 @@
 import hashlib
 import json
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from importlib.resources import files
@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from lipwise.core.errors import InputError
+from lipwise.core.parallel import in_parallel
 from lipwise.core.recognition.model import Model
 from lipwise.core.recognition.tracked_take import TrackedTake
 from lipwise.core.speakers.archive import pack, unpack
@@ -73,12 +74,11 @@ class Speaker:
     def __init__(self, folder: Folder, origin: object = "The speaker") -> None:
         self.folder = folder
         self.profile = Profile.from_bytes(folder.read(PROFILE), origin)
-        self.damaged: list[str] = []  # the takes that `recordings` last had to skip
 
     @classmethod
     def guest(cls, profile: Profile) -> "Speaker":
         folder = MemoryFolder()
-        folder.write(PROFILE, profile.to_bytes())
+        folder.write({PROFILE: profile.to_bytes()})
         return cls(folder)
 
     @property
@@ -89,44 +89,56 @@ class Speaker:
     def is_guest(self) -> bool:
         return isinstance(self.folder, MemoryFolder)
 
-    def update(self, **changes: Any) -> None:
-        """Change some fields of the profile, keeping another program's changes to the rest."""
-        self._check_writable()
+    def refresh(self) -> Profile:
+        """The profile as it is now, since another program may have changed it."""
+        if not self.read_only:
+            if (data := self.folder.read(PROFILE)) is None:
+                raise InputError(f"{self.name} has just been erased or replaced. Open them again.")
+            self.profile = Profile.from_bytes(data, self.name)
+        return self.profile
+
+    def update(
+        self,
+        *,
+        add: Iterable[Recording] = (),
+        discard: Iterable[str] = (),
+        model: Model | None = None,
+        **fields: Any,
+    ) -> None:
+        """Change takes, the model and fields of the profile, as one transaction."""
+        self.check_writable()
+        files = dict.fromkeys(map(take_file, discard), b"")
+        files |= {take_file(recording.id): encoded(recording) for recording in add}
+        files |= {MODEL: pack(model, MODEL_VERSION)} if model else {}
         with self.folder.locked():
-            profile = replace(Profile.from_bytes(self.folder.read(PROFILE), self.name), **changes)
-            self.folder.write(PROFILE, profile.to_bytes())
+            profile = replace(self.refresh(), **fields)
+            self.folder.write(files | ({PROFILE: profile.to_bytes()} if fields else {}))
         self.profile = profile
 
     def take_ids(self) -> list[str]:
         return [name[5:-4] for name in self.folder.names() if name.startswith("take-")]
 
+    def recording(self, take_id: str) -> Recording | None:
+        """None if it is damaged."""
+        try:
+            return decoded(take_id, self.folder.read(take_file(take_id)) or b"")
+        except ValueError:
+            return None
+
     def recordings(self) -> Iterator[Recording]:
         """Every sound take, the oldest first."""
-        self.damaged = []
-        for take_id in self.take_ids():
-            try:
-                yield decoded(take_id, self.folder.read(take_file(take_id)) or b"")
-            except ValueError:
-                self.damaged.append(take_id)
+        return filter(None, map(self.recording, self.take_ids()))
+
+    def damaged_takes(self) -> list[str]:
+        found = in_parallel(lambda each: "" if self.recording(each) else each, self.take_ids())
+        return list(filter(None, found))
 
     def tracked_takes(self, model: Model) -> list[TrackedTake]:
         """The takes as the model's lips see them, without those that it left out."""
         return [r.tracked(model.lips) for r in self.recordings() if r.id not in model.misread]
 
-    def add(self, recording: Recording) -> None:
-        self._check_writable()
-        self.folder.write(take_file(recording.id), encoded(recording))
-
-    def discard(self, take_id: str) -> None:
-        self._check_writable()
-        self.folder.delete(take_file(take_id))
-
     def stored_model(self) -> Model | None:
         return unpack(self.folder.read(MODEL), Model, MODEL_VERSION)
-
-    def save_model(self, model: Model) -> None:
-        self._check_writable()
-        self.folder.write(MODEL, pack(model, MODEL_VERSION))
 
     def maps(self, model: Model | None) -> dict[str, VisemeMap]:
         """Bear's, and then the user's."""
@@ -152,9 +164,9 @@ class Speaker:
             raise InputError(f"{self.name} has {MAX_MAPS} maps, the limit. Replace one.")
         digest = hashlib.sha256(name.casefold().encode()).hexdigest()[:16]
         data = json.dumps(VisemeMap(name, viseme_map.visemes).to_json()).encode()
-        self.folder.write(f"map-{digest}.json", data)
+        self.folder.write({f"map-{digest}.json": data})
 
-    def _check_writable(self) -> None:
+    def check_writable(self) -> None:
         if self.read_only:
             raise InputError(f"The speaker {DEMO!r} cannot be changed. Choose another name.")
 

@@ -2,18 +2,18 @@
 
 import contextlib
 import os
-import shutil
 import time
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
 import platformdirs
 
 from lipwise.core.errors import InputError
-from lipwise.core.files import writing_to
-from lipwise.core.speakers.folder import DiskFolder
+from lipwise.core.files import write_file, writing_to
+from lipwise.core.speakers.folder import DiskFolder, locked
+from lipwise.core.speakers.scratch import scratch, sweep
 from lipwise.core.speakers.speaker import (
     DEMO,
     PROFILE,
@@ -23,8 +23,6 @@ from lipwise.core.speakers.speaker import (
     checked_name,
     parsed_json,
 )
-
-_ABANDONED_SECONDS = 3600
 
 
 def home() -> Path:
@@ -42,9 +40,9 @@ class Listed:
 class _DemoNotes(DiskFolder):
     """Made only when there is something to keep."""
 
-    def write(self, name: str, data: bytes) -> None:
+    def write(self, files: Mapping[str, bytes]) -> None:
         _make(self.path)
-        super().write(name, data)
+        super().write(files)
 
 
 class Store:
@@ -74,10 +72,18 @@ class Store:
         return Speaker(DiskFolder(entry.path), f"The speaker {entry.name!r}")
 
     def check_writable(self) -> None:
+        with self.scratch() as work:
+            write_file(work / "probe", bytes(1_000_000))
+
+    def scratch(self) -> contextlib.AbstractContextManager[Path]:
         _make(self._speakers)
-        folder = DiskFolder(self._speakers)
-        folder.write(".probe", bytes(1_000_000))
-        folder.delete(".probe")
+        return scratch(self._speakers)
+
+    def tidy(self) -> None:
+        """Clear away what a killed program left, where the disk allows."""
+        if any(self._speakers.glob(".*-*/")):
+            with contextlib.suppress(InputError):
+                sweep(self._speakers)
 
     def check_free(self, name: str, *, replace: bool = False, remedy: str = "") -> str:
         name = checked_name(name)
@@ -91,38 +97,38 @@ class Store:
     def creating(self, profile: Profile, *, replace: bool = False) -> Iterator[Speaker]:
         """A speaker who appears, and replaces any other, only once the block has ended well."""
         self.check_free(profile.name, replace=replace)
-        number = f"{time.time_ns():020d}-{os.getpid()}"
-        hidden = self._speakers / f".new-{number}"
-        _make(hidden)
-        try:
-            folder = DiskFolder(hidden)
-            folder.write(PROFILE, profile.to_bytes())
-            speaker = Speaker(folder)
-            yield speaker
-            with DiskFolder(self._speakers).locked():
+        with self.scratch() as work:
+            _make((folder := DiskFolder(work / "speaker")).path)
+            folder.write({PROFILE: profile.to_bytes()})
+            yield Speaker(folder)
+            with locked(self._speakers):
                 self.check_free(profile.name, replace=replace)
                 older = self._all_named(profile.name)
-                folder.path = hidden.rename(self._speakers / number)
+                # The clock may have been put back, and the newer must sort last.
+                last = max((int(p.name[:20]) for p in older if p.name[:20].isdecimal()), default=0)
+                number = f"{max(time.time_ns(), last + 1):020d}-{os.getpid()}"
+                folder.path = folder.path.rename(self._speakers / number)
                 self._erase(older)
-        finally:
-            shutil.rmtree(hidden, ignore_errors=True)
 
     def create(self, profile: Profile, *, replace: bool = False) -> Speaker:
         with self.creating(profile, replace=replace) as speaker:
             return speaker
 
     def rename(self, old: str, new: str) -> None:
-        speaker = self.open(old)
         _make(self._speakers)
-        with DiskFolder(self._speakers).locked():
-            speaker.update(name=self.check_free(new, replace=_key(old) == _key(new)))
-            self._erase(self._all_named(old) if _key(old) != _key(new) else [])
+        with locked(self._speakers):
+            speaker, new = self.open(old), self.check_free(new, replace=_key(old) == _key(new))
+            self._erase(self._all_named(old)[:-1])
+            speaker.update(name=new)
 
     def remove(self, name: str) -> None:
         if _key(name) == DEMO:
             raise InputError(f"{DEMO!r} is the bundled speaker, and cannot be erased.")
-        self._find(name)
-        with DiskFolder(self._speakers).locked():
+        _make(self._speakers)
+        with locked(self._speakers):
+            # First, since a killed import may be all that there is of them.
+            sweep(self._speakers)
+            self._find(name)
             self._erase(self._all_named(name))
 
     def _entries(self) -> Iterator[Listed]:
@@ -144,15 +150,10 @@ class Store:
         raise InputError(f"There is no speaker {name!r}. Enrol them, or use one of: {known}.")
 
     def _erase(self, paths: list[Path]) -> None:
-        """Hide first, so that a kill leaves no half speaker. Then clear what any kill has left."""
+        """Hide first, and the newest last, so that a kill leaves no half speaker or older one."""
         for path in paths:
             path.rename(path.with_name(f".old-{path.name}"))
-        for path in self._speakers.glob(".*-*/"):
-            if (
-                path.name.startswith(".old")
-                or time.time() - path.stat().st_mtime > _ABANDONED_SECONDS
-            ):
-                shutil.rmtree(path)
+        sweep(self._speakers)
 
 
 def _key(name: str) -> str:

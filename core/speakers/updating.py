@@ -1,14 +1,18 @@
 """Keeping a speaker's model in step with their takes, for the window and the commands alike."""
 
-from collections.abc import Iterator
-from dataclasses import replace
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from lipwise.core.errors import InputError
 from lipwise.core.progress import Progress, Report, ignore
 from lipwise.core.recognition.model import Model
 from lipwise.core.speakers.speaker import Speaker
+from lipwise.core.training.recording import Recording, fingerprint_in
 from lipwise.core.training.trainer import refine, train
+from lipwise.core.vocabulary.vocabulary import Vocabulary
+
+_ATTEMPTS = 4
 
 
 class Stage(NamedTuple):
@@ -16,34 +20,97 @@ class Stage(NamedTuple):
     best: Model  # to read with meanwhile
 
 
-def retraining(speaker: Speaker, report: Report = ignore) -> Iterator[Stage]:
-    """A quick model of all the takes and then its refinement, each stored before it is given."""
-    recordings = []
-    for recording in speaker.recordings():
-        report(Progress("Opening the takes", 0.0))
-        recordings.append(recording)
-    trained = train(recordings, speaker.profile.vocabulary, report)
-    quick = replace(trained.model, misread=(*trained.model.misread, *speaker.damaged))
-    best = speaker.stored_model()
-    # A refined model still beats a quick one, unless it reads other words.
-    if not (best and best.refinement and best.vocabulary == quick.vocabulary):
-        speaker.save_model(best := quick)
-    yield Stage(quick, best)
-    speaker.save_model(model := refine(replace(trained, model=quick), report))
-    yield Stage(model, model)
+@dataclass(frozen=True)
+class Change:
+    vocabulary: Vocabulary | None = None
+    recordings: Sequence[Recording] = ()  # each in place of any take of the same video
 
 
-def is_current(speaker: Speaker, model: Model) -> bool:
-    """Whether the model has seen the speaker's vocabulary and takes as they now are."""
-    known, stored = {*model.takes, *model.misread}, set(speaker.take_ids())
-    return speaker.read_only or (model.vocabulary == speaker.profile.vocabulary and known == stored)
+def retraining(
+    speaker: Speaker, report: Report = ignore, change: Change | None = None
+) -> Iterator[Stage]:
+    """A quick model of all the takes and then its refinement, each stored before it is given.
+
+    A `change` is stored only with the refined model. Training holds no lock, so if another program
+    has changed the speaker by then, it starts again from what they have become.
+    """
+    speaker.check_writable()
+    new = change or Change()
+    videos = {recording.fingerprint for recording in new.recordings}
+    for _ in range(_ATTEMPTS):
+        basis = vocabulary, take_ids = _contents(speaker)
+        recordings, replaced, damaged = [], [], []
+        for take_id in take_ids:
+            report(Progress("Opening the takes", 0.0))
+            if fingerprint_in(take_id) in videos:
+                replaced.append(take_id)
+            elif recording := speaker.recording(take_id):
+                recordings.append(recording)
+            else:
+                damaged.append(take_id)
+        recordings = sorted([*recordings, *new.recordings], key=lambda each: each.id)
+        trained = train(recordings, new.vocabulary or vocabulary, report)
+        quick = replace(trained.model, misread=(*trained.model.misread, *damaged))
+        if change is None:
+            yield Stage(quick, _kept(speaker, quick))
+        model = refine(replace(trained, model=quick), report)
+        report(Progress("Saving", 1.0))
+        if change is None:
+            yield Stage(model, _kept(speaker, model))
+            return
+        with speaker.folder.locked():
+            if _contents(speaker) != basis:
+                continue
+            speaker.update(
+                add=new.recordings, discard=replaced, model=model, vocabulary=model.vocabulary
+            )
+        yield Stage(model, model)
+        return
+    raise InputError(f"Another program keeps changing {speaker.name}. Try again once it is done.")
 
 
-def model_of(speaker: Speaker, report: Report = ignore) -> Model:
-    """The stored model or, where that is missing, damaged or outdated, a new one."""
-    if (model := speaker.stored_model()) is None:
-        try:
-            *_, (model, _) = retraining(speaker, report)
-        except InputError as error:
+def retrain(speaker: Speaker, report: Report = ignore, change: Change | None = None) -> Model:
+    *_, last = retraining(speaker, report, change)
+    return last.best
+
+
+def is_outdated(speaker: Speaker, model: Model | None) -> bool:
+    """Whether training would give a better model than this one, or the first."""
+    if model is None or speaker.read_only:
+        return model is None
+    seen = model.vocabulary, sorted(model.takes + model.misread)
+    return not model.refinement or seen != (speaker.refresh().vocabulary, speaker.take_ids())
+
+
+def model_of(speaker: Speaker, report: Report, note: Callable[[str], None]) -> Model:
+    """The stored model, trained first if it is missing, damaged, unrefined or behind the takes."""
+    model = speaker.stored_model()
+    if model and not is_outdated(speaker, model):
+        return model
+    if model:
+        note(f"The model of {speaker.name} is out of date, so it is trained first.")
+    try:
+        return retrain(speaker, report)
+    except InputError as error:
+        if model is None or model.vocabulary != speaker.profile.vocabulary:
             raise InputError(f"The speaker {speaker.name!r} has no model yet. {error}") from None
-    return model
+        note(f"{error} Until then, the stored model is used.")
+        return model
+
+
+def _contents(speaker: Speaker) -> tuple[Vocabulary, list[str]]:
+    with speaker.folder.locked():
+        return speaker.refresh().vocabulary, speaker.take_ids()
+
+
+def _kept(speaker: Speaker, model: Model) -> Model:
+    """Store a model unless the stored one is better, and give the better."""
+    with speaker.folder.locked():
+        stored, vocabulary = speaker.stored_model(), speaker.refresh().vocabulary
+        # A refined model still beats a quick one, unless it reads other words.
+        is_refined = stored and stored.refinement and stored.vocabulary == vocabulary
+        if stored and is_refined and not (model.refinement and is_outdated(speaker, stored)):
+            return stored
+        if model.vocabulary == vocabulary:
+            speaker.update(model=model)
+        return model

@@ -55,6 +55,13 @@ class MapStudy:
         weights = self.errors[..., 0]
         return np.asarray(np.average(self.rates(insertions=insertions), 0, weights))
 
+    @property
+    def correctness(self) -> dict[str, float]:
+        """Each map's share of words right, the best first."""
+        return dict(
+            sorted(zip(self.names, self.overall().tolist(), strict=True), key=lambda p: -p[1])
+        )
+
     def grid(self) -> Floats:
         """Correctness as (folds, consonant maps, vowel maps)."""
         shape = len(consonant_maps()), len(vowel_maps())
@@ -111,6 +118,10 @@ def table(study: MapStudy) -> tuple[list[str], list[list[object]]]:
     return ["map", *columns], rows
 
 
+def study_of(speaker: Speaker, model: Model, report: Report = ignore) -> MapStudy:
+    return kept_study(speaker, model) or run_study(speaker, model, report)
+
+
 def kept_study(speaker: Speaker, model: Model) -> MapStudy | None:
     study = unpack(speaker.folder.read(_FILE), MapStudy, MODEL_VERSION)
     return study if study and study.key == _key(speaker, model) else None
@@ -142,7 +153,7 @@ def run_study(speaker: Speaker, model: Model, report: Report = ignore) -> MapStu
             speaker.name, key, names, np.mean(compression, 0), np.array(errors), precisions
         )
         report(Progress("Comparing maps", len(errors) / FOLDS, study))
-    speaker.folder.write(_FILE, pack(study, MODEL_VERSION))
+    speaker.folder.write({_FILE: pack(study, MODEL_VERSION)})
     return study
 
 

@@ -18,6 +18,11 @@ def new_sitting() -> int:
     return time.time_ns()
 
 
+def fingerprint_in(take_id: str) -> str:
+    """The same for two takes of the same video."""
+    return take_id.partition("-")[2]
+
+
 @dataclass(frozen=True, eq=False)
 class Recording:
     id: str  # the time of making, then the fingerprint
@@ -32,8 +37,7 @@ class Recording:
 
     @property
     def fingerprint(self) -> str:
-        """The same for two takes of the same video."""
-        return self.id.partition("-")[2]
+        return fingerprint_in(self.id)
 
     def tracked(self, lips: LipModel) -> TrackedTake:
         return TrackedTake(

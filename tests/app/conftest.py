@@ -1,7 +1,12 @@
+from dataclasses import replace
+
 import pytest
 from PySide6.QtCore import QCoreApplication, QEvent
 
 from lipwise.app.window.shell import Window
+from lipwise.core.reading.feed import Sight
+from tests import grid, puppet
+from tests.stand_in import Unplugged
 
 
 @pytest.fixture
@@ -33,3 +38,12 @@ def open_window(qtbot, wait, monkeypatch):
             part.hide()
             part.deleteLater()
     QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+
+
+@pytest.fixture
+def misheard(open_window, pip):
+    """The window, and a result with a runner-up."""
+    window, take = open_window("Pip", Unplugged()), puppet.take("red hat", 40)
+    window.session.training.cancel()
+    (found,) = grid.read_take(window.session.speakers.recogniser, take)
+    return window, Sight(9.0, utterance=replace(found, runners_up=("big mouse",)), take=take)

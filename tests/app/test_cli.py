@@ -1,7 +1,10 @@
 import csv
 import json
+import re
 import shutil
+import zipfile
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -72,6 +75,28 @@ def test_managing_speakers(command, pip, tmp_path):
         "demo",
     ]
     assert_refused(command("speakers", "remove", "demo"), "bundled")
+
+
+def test_an_export_replaces_only_an_export(command, pip, tmp_path):
+    (listing := tmp_path / "list.csv").write_text("video,text\n")
+    assert_refused(command("speakers", "export", "pip", listing), "list.csv", "not an exported")
+    assert listing.read_text() == "video,text\n"
+    for _ in range(2):
+        assert command("speakers", "export", "pip", tmp_path / "p.lipwise").returncode == 0
+
+
+def test_a_damaged_take_is_named_and_counted_apart(command, pip, tmp_path):
+    pip.folder.write({(name := f"take-{pip.take_ids()[2]}.npz"): b"damaged"})
+    done = command("speakers", "export", "pip", tmp_path / "p.lipwise")
+    assert (done.returncode, name in done.stderr) == (1, True)
+    with zipfile.ZipFile(tmp_path / "p.lipwise") as archive:
+        assert len(archive.namelist()) == 1 + 7
+    assert "7 takes and 1 damaged" in command("speakers", "list").stdout
+
+
+def test_the_version_is_the_changelogs_latest(command):
+    log = (Path(__file__).parents[2] / "CHANGELOG.md").read_text("utf-8")
+    assert command("--version").stdout.split()[-1] == re.search(r"## (\S+)", log)[1]
 
 
 def test_thirty_joined_clips_give_thirty_utterances(

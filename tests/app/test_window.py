@@ -15,11 +15,11 @@ from lipwise.app.widgets.theme import is_dark
 from lipwise.app.window.log import log_path, start_log
 from lipwise.app.window.shell import PAGES
 from lipwise.app.window.work import Worker
-from lipwise.core.reading.feed import ENDED, Sight
+from lipwise.core.reading.feed import ENDED
 from lipwise.core.recognition.units import spellings
 from lipwise.core.video import camera
-from tests import grid, puppet
-from tests.stand_in import Scripted, Unplugged
+from tests import grid
+from tests.stand_in import Scripted, Unplugged, judged
 from tests.stream import Stream
 
 
@@ -78,15 +78,6 @@ def test_a_stranger_is_tracked_and_offered_enrolment(open_window, wait, clips):
     wait(lambda: window.read_page.camera.fault == camera.NO_STREAM)
 
 
-@pytest.fixture
-def misheard(open_window, pip):
-    """The window, and a result with a runner-up."""
-    window, take = open_window("Pip", Unplugged()), puppet.take("red hat", 40)
-    window.session.training.cancel()
-    (found,) = grid.read_take(window.session.speakers.recogniser, take)
-    return window, Sight(9.0, utterance=replace(found, runners_up=("big mouse",)), take=take)
-
-
 def test_one_click_corrects_a_result_and_nothing_else_is_stored(qtbot, misheard, pip):
     window, sight = misheard
     for _ in range(2):
@@ -95,11 +86,6 @@ def test_one_click_corrects_a_result_and_nothing_else_is_stored(qtbot, misheard,
     qtbot.mouseClick(window.read_page.corrections[0], Qt.MouseButton.LeftButton)
     assert window.read_page.transcript.toPlainText() == "red hat\nbig mouse"
     assert [spellings(each.transcript) for each in pip.recordings()][8:] == [("big", "mouse")]
-
-
-def judged(sight, **evidence):
-    found = sight.utterance
-    return replace(sight, utterance=replace(found, evidence=replace(found.evidence, **evidence)))
 
 
 @pytest.fixture
@@ -162,7 +148,7 @@ def test_repeated_rejections_offer_a_tune_up(misheard, wait):
 
 
 def test_a_damaged_model_is_rebuilt_and_refined(open_window, wait, pip, brief_refinement):
-    pip.folder.write("model.npz", b"damaged")
+    pip.folder.write({"model.npz": b"damaged"})
     session = open_window("Pip", Unplugged()).session
     wait(lambda: session.speakers.model and session.speakers.model.refinement)
     assert pip.stored_model().refinement is not None

@@ -88,8 +88,7 @@ def test_a_cancelled_enrolment_resumes_where_it_stopped(
     qtbot, open_window, wait, store, brief_refinement
 ):
     speaker = store.create(Profile("Pip", puppet.VOCABULARY, goal=8))
-    for recording in puppet.recordings()[:5]:
-        speaker.add(recording)
+    speaker.update(add=puppet.recordings()[:5])
     window = open_window(source=Unplugged())
     window.show_page("Enrol")
     wizard, puppeteer = window.wizard, Puppeteer(window.session.live)

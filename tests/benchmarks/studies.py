@@ -29,8 +29,7 @@ _CHECKED = ("lee+lee", "woodward+disney", "hazen+hazen", "jeffers+jeffers", "nic
 
 def _speaker(size):
     speaker = Speaker.guest(Profile("s1", grid.VOCABULARY))
-    for recording in cache.recordings(grid.rows(f"s1-enrol-{size}")):
-        speaker.add(recording)
+    speaker.update(add=cache.recordings(grid.rows(f"s1-enrol-{size}")))
     return speaker, cache.model(size)
 
 

@@ -17,7 +17,7 @@ from lipwise.app.widgets.viseme_board import Tile, tiles_of
 from lipwise.app.window.session import Session
 from lipwise.core.errors import InputError
 from lipwise.core.recognition.model import Model
-from lipwise.core.speakers.speaker import DEMO, Speaker
+from lipwise.core.speakers.speaker import Speaker
 from lipwise.core.visemes.catalogue import find_map
 from lipwise.core.visemes.viseme_map import GARBAGE
 from lipwise.core.vocabulary.phonemes import PHONEMES
@@ -120,20 +120,18 @@ class CompareTab(Tab):
         self.setLayout(column(top, (card((self.ribbons, 1)), 1), bottom))
 
     def refresh(self, model: Model) -> None:
-        current = self.session.speakers.current
-        self._sides = [(current, model)] * 2
-        names = dict.fromkeys([current.name, *self.session.store.names(), DEMO])
+        speakers = self.session.speakers
+        self._sides = [(speakers.current, model)] * 2
         for speaker, chosen, usual in zip(self.speakers, self.maps, ("B2", "lee+lee"), strict=True):
-            refill(speaker, ((name, name) for name in names), current.name)
+            refill(speaker, speakers.choices(), speakers.key)
             refill_maps(chosen, self.session.speakers.maps(), chosen.currentData() or usual)
         self._draw()
 
     def _on_speaker(self, side: int) -> None:
-        name, current = self.speakers[side].currentData(), self.session.speakers.current
-        speaker = current if name == current.name else self.session.store.open(name)
+        speaker = self.session.speakers.named(self.speakers[side].currentData())
         if (model := speaker.stored_model()) is None:
             self.speakers[side].setCurrentText(self._sides[side][0].name)
-            raise InputError(f"{name} has no model yet. Choose them as the speaker, to train one.")
+            raise InputError(f"{speaker.name} has no model yet. Choose them, to train one.")
         self._sides[side] = speaker, model
         refill_maps(self.maps[side], speaker.maps(model), self.maps[side].currentData())
         self._draw()

@@ -13,7 +13,7 @@ from lipwise.core.progress import Progress, Report
 from lipwise.core.recognition.model import Model
 from lipwise.core.speakers.speaker import Speaker
 from lipwise.core.studies.consonants import ConsonantStudy, study_consonants
-from lipwise.core.studies.map_study import MapStudy, kept_study, run_study
+from lipwise.core.studies.map_study import MapStudy, study_of
 
 
 class _StudyTab(Tab):
@@ -86,7 +86,7 @@ class MapStudyTab(_StudyTab):
         return super().key(model), self.session.speakers.current.own_maps()
 
     def study(self, speaker: Speaker, model: Model, report: Report) -> MapStudy:
-        return kept_study(speaker, model) or run_study(speaker, model, report)
+        return study_of(speaker, model, report)
 
     def present(self, study: object) -> tuple[str, Sequence[Chart]]:
         assert isinstance(study, MapStudy)

@@ -80,6 +80,8 @@ class Wizard(QStackedWidget):
         session.training.progressed.connect(self._on_progress)
         session.training.trained.connect(self._on_trained)
         session.training.failed.connect(self._on_failure)
+        session.training.cancelled.connect(self._on_failure)
+        session.speakers.chosen.connect(self._on_speaker)
         session.speaker_forgotten.connect(self._on_forgotten)
         shortcut(self, "Esc", self.cancel)
         Worker(self, session.tell).start(warm_up_training, background=True)
@@ -131,11 +133,11 @@ class Wizard(QStackedWidget):
         def begin() -> None:
             # Only now, so that turning back before this point erases no one.
             profile = Profile(self._name, vocabulary, count)
-            self._session.forget_speaker(self._name)
-            store = self._session.store
-            self.speaker = (
-                Speaker.guest(profile) if self._is_guest else store.create(profile, replace=True)
-            )
+            if self._is_guest:
+                self.speaker = Speaker.guest(profile)
+            else:
+                self._session.forget_speaker(self._name)
+                self.speaker = self._session.store.create(profile, replace=True)
             self._session.speakers.note_list()
             self._record(count, practice=PRACTICE)
 
@@ -167,7 +169,6 @@ class Wizard(QStackedWidget):
         self, prompts: Sequence[Transcript], practice: int = 0, replacing: Sequence[str] = ()
     ) -> None:
         if self.speaker:
-            self._session.training.cancel()
             self._session.sources.need_camera()
             self.setCurrentWidget(self._recording)
             self.recorder.begin(
@@ -205,8 +206,13 @@ class Wizard(QStackedWidget):
         if self.currentWidget() is self._learning:
             self.cancel()
 
+    def _on_speaker(self) -> None:
+        is_theirs = self.currentWidget() in (self._learning, self.result)
+        if is_theirs and self._session.speakers.current is not self.speaker:
+            self.cancel()
+
     def _on_forgotten(self, name: str) -> None:
-        if self.speaker and self.speaker.name == name:
+        if self.speaker and self.speaker.name == name and not self.speaker.is_guest:
             self.speaker = None
             self.cancel()
 

@@ -16,6 +16,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from lipwise.core.errors import InputError
+from lipwise.core.progress import ignore
 from lipwise.core.recognition.recogniser import Recogniser
 from lipwise.core.recognition.units import spellings
 from lipwise.core.speakers import exchange
@@ -25,7 +26,7 @@ from lipwise.core.speakers.speaker import Profile
 from lipwise.core.speakers.store import Store
 from lipwise.core.speakers.summary import summaries
 from lipwise.core.speakers.take_file import decoded, encoded
-from lipwise.core.speakers.updating import is_current, model_of, retraining
+from lipwise.core.speakers.updating import is_outdated, model_of, retraining
 from lipwise.core.visemes.viseme_map import VisemeMap
 from tests import grid, puppet
 
@@ -55,11 +56,12 @@ def test_a_speaker_opens_as_stored(store, pip, puppet_trained):
     )
     assert first == second != []
     assert again.own_maps() == {MINE.name: MINE}
-    assert is_current(again, again.stored_model())
+    assert again.stored_model().takes == tuple(again.take_ids())
 
 
-def test_format_1_opens_whole(home, brief_refinement):
-    shutil.copytree(FIXTURES / "format-1", home)
+@pytest.mark.parametrize("fixture", ["format-1", "format-1-with-old-model"])
+def test_format_1_opens_whole(home, brief_refinement, fixture):
+    shutil.copytree(FIXTURES / fixture, home)
     store = Store()
     imported = import_speaker(store, FIXTURES / "format-1.lipwise", name="Twin")
     for speaker in (store.open("Zoë 李"), imported):
@@ -72,7 +74,9 @@ def test_format_1_opens_whole(home, brief_refinement):
             6,
             ("r", "eh", "d"),
         )
-        found = grid.read_take(Recogniser(model_of(speaker)), next(speaker.recordings()).take)
+        found = grid.read_take(
+            Recogniser(model_of(speaker, ignore, grid.fail)), next(speaker.recordings()).take
+        )
         assert [utterance.text for utterance in found] == ["red hat"]
 
 
@@ -87,9 +91,9 @@ def test_a_name_is_only_text(store, home, name):
 
 
 @pytest.mark.skipif(os.name != "posix", reason="POSIX permissions")
-def test_only_the_owner_can_read(pip, home, tmp_path):
+def test_only_the_owner_can_read(store, pip, home, tmp_path):
     pip.update(goal=3)
-    export_speaker(pip, tmp_path / "pip.lipwise")
+    export_speaker(store, "Pip", tmp_path / "pip.lipwise", grid.fail)
     assert not any(
         path.stat().st_mode & 0o077 for path in (home, *home.rglob("*"), tmp_path / "pip.lipwise")
     )
@@ -112,17 +116,17 @@ def test_no_one_is_overwritten_unasked(store, pip):
 
 
 def test_a_damaged_take_and_model_leave_the_rest(store, pip, brief_refinement):
-    pip.add(extra := puppet.recordings(["red hat"], seed=70)[0])
+    pip.update(add=[extra := puppet.recordings(["red hat"], seed=70)[0]])
     for name in (f"take-{extra.id}.npz", "model.npz"):
         (pip.folder.path / name).write_bytes(pip.folder.read(name)[:2000])
     assert pip.stored_model() is None
-    model = model_of(pip)
-    assert (len(model.takes), model.misread, pip.damaged) == (8, (extra.id,), [extra.id])
-    assert is_current(pip, pip.stored_model())
+    model = model_of(pip, ignore, grid.fail)
+    assert (len(model.takes), model.misread, pip.damaged_takes()) == (8, (extra.id,), [extra.id])
+    assert not is_outdated(pip, pip.stored_model())
 
 
 def test_a_newer_speaker_is_refused_and_untouched(store, pip, home):
-    pip.folder.write("speaker.json", json.dumps({"format": 2, "name": "Pip"}).encode())
+    pip.folder.write({"speaker.json": json.dumps({"format": 2, "name": "Pip"}).encode()})
     before = snapshot(home)
     for attempt in (
         lambda: store.open("Pip"),
@@ -136,14 +140,14 @@ def test_a_newer_speaker_is_refused_and_untouched(store, pip, home):
 
 
 @pytest.mark.parametrize(
-    ("call", "number"), [("os.fsync", errno.ENOSPC), ("tempfile.mkstemp", errno.EROFS)]
+    ("call", "number"), [("os.fsync", errno.ENOSPC), ("os.mkdir", errno.EROFS)]
 )
 def test_a_full_or_read_only_disk_loses_nothing(
     pip, home, puppet_trained, monkeypatch, call, number
 ):
     before = snapshot(home)
     monkeypatch.setattr(call, lambda *_, **__: grid.fail(OSError(number, os.strerror(number))))
-    for attempt in (lambda: pip.save_model(puppet_trained.model), lambda: pip.update(goal=2)):
+    for attempt in (lambda: pip.update(model=puppet_trained.model), lambda: pip.update(goal=2)):
         with pytest.raises(InputError, match=os.strerror(number)):
             attempt()
     assert snapshot(home) == before
@@ -153,9 +157,9 @@ def test_two_programs_can_share_a_speaker(pip):
     def work(seed):
         own = Store().open("Pip")
         for recording in puppet.recordings(seed=100 * seed):
-            own.add(recording)
+            own.update(add=[recording])
             own.update(**{"goal": 77} if seed == 1 else {"name": "PIP"})
-        own.save_model(next(retraining(own)).latest)
+        next(retraining(own))
 
     with ThreadPoolExecutor() as pool:
         list(pool.map(work, (1, 2)))
@@ -180,13 +184,9 @@ while True:
             if event in ("open", "os.rename", "os.remove", "os.mkdir") and next(left, None) is None:
                 os.kill(os.getpid(), signal.SIGKILL)
         sys.addaudithook(count)
-        speaker.add(recordings[0])
-        speaker.save_model(model)
-        speaker.update(goal=9)
+        speaker.update(add=recordings[:1], model=model, goal=9)
         with store.creating(speaker.profile, replace=True) as new:
-            for recording in recordings:
-                new.add(recording)
-            new.save_model(model)
+            new.update(add=recordings, model=model)
         os._exit(0)
     if os.wait()[1] == 0:
         break
@@ -203,12 +203,14 @@ def test_a_kill_at_any_point_of_saving_loses_nothing(pip, home):
         speaker = store.open("Pip")
         assert (store.names(), len(list(speaker.recordings()))) == (["Pip"], 8)
         assert speaker.stored_model() is not None
+        store.remove("Pip")
+        assert not snapshot(store.root)
 
 
 @pytest.fixture
-def exported(pip, tmp_path):
+def exported(store, pip, tmp_path):
     pip.save_map(MINE)
-    export_speaker(pip, tmp_path / "pip.lipwise")
+    export_speaker(store, "Pip", tmp_path / "pip.lipwise", grid.fail)
     return tmp_path / "pip.lipwise"
 
 

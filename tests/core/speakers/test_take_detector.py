@@ -119,7 +119,7 @@ def test_a_take_outlives_a_full_disk(monkeypatch):
     guest = Speaker.guest(Profile("Guest", puppet.VOCABULARY))
     sitting = Sitting(guest, [PROMPT])
     with monkeypatch.context() as patch:
-        patch.setattr(guest, "add", lambda recording: grid.fail(InputError("full")))
+        patch.setattr(guest, "update", lambda **_: grid.fail(InputError("full")))
         with pytest.raises(InputError):
             sitting.judge(Outcome(puppet.take("big mouse")))
     sitting.keep_anyway()

@@ -70,7 +70,7 @@ def test_a_study_fills_in_and_is_kept_until_the_takes_change(pip, puppet_trained
     assert len(study.names) == 120 + 1 + 5
     assert all(0 <= each.right <= each.recognised for each in study.precisions)
     assert (kept_study(pip, model).errors == study.errors).all()
-    pip.discard(pip.take_ids()[0])
+    pip.update(discard=pip.take_ids()[:1])
     assert kept_study(pip, model) is None
 
 

@@ -1,0 +1,90 @@
+"""Opening, enrolling and managing speakers by name. Each change is one transaction."""
+
+from pathlib import Path
+
+from lipwise.core.aliases import AnyPath
+from lipwise.core.api.callbacks import Note, Warn, log, refuse
+from lipwise.core.api.lipreader import Lipreader
+from lipwise.core.errors import InputError
+from lipwise.core.progress import Report, ignore
+from lipwise.core.speakers import exchange
+from lipwise.core.speakers.listed import enrol_from_list
+from lipwise.core.speakers.store import Store
+from lipwise.core.speakers.summary import Summary, summaries
+from lipwise.core.speakers.updating import Change, model_of, retrain
+from lipwise.core.training.trainer import takes_needed
+from lipwise.core.vocabulary.vocabulary import load_vocabulary
+
+
+def open_speaker(name: str, *, note: Note = log, report: Report = ignore) -> Lipreader:
+    """A model that is behind the speaker's takes is trained first."""
+    speaker = Store().open(name)
+    return Lipreader(speaker, model_of(speaker, report, note))
+
+
+def enrol(
+    name: str,
+    listing: AnyPath,
+    *,
+    vocabulary: str | Path | None = None,
+    add: bool = False,
+    replace: bool = False,
+    warn: Warn = refuse,
+    note: Note = log,
+    report: Report = ignore,
+) -> Lipreader:
+    """From a CSV list with the columns `video` and `text`."""
+    if add and replace:
+        raise InputError("Give --add or --replace, not both.")
+    chosen = load_vocabulary(vocabulary) if vocabulary else None
+    enrolled = enrol_from_list(
+        Store(),
+        name,
+        Path(listing),
+        chosen,
+        add=add,
+        replace=replace,
+        warn=warn,
+        note=note,
+        report=report,
+    )
+    return Lipreader(*enrolled)
+
+
+def change_vocabulary(name: str, vocabulary: str | Path, *, report: Report = ignore) -> Lipreader:
+    speaker = Store().open(name)
+    return Lipreader(speaker, retrain(speaker, report, Change(load_vocabulary(vocabulary))))
+
+
+def list_speakers() -> list[Summary]:
+    return summaries(Store())
+
+
+def export_speaker(name: str, file: AnyPath, *, warn: Warn = refuse) -> None:
+    exchange.export_speaker(Store(), name, Path(file), warn)
+
+
+def import_speaker(
+    file: AnyPath,
+    *,
+    name: str | None = None,
+    replace: bool = False,
+    note: Note = log,
+    report: Report = ignore,
+) -> Lipreader | None:
+    """None if they have too few takes to be read yet."""
+    speaker = exchange.import_speaker(
+        Store(), Path(file), name=name, overwrite=replace, report=report
+    )
+    if len(speaker.take_ids()) >= takes_needed(speaker.profile.vocabulary):
+        return Lipreader(speaker, model_of(speaker, report, note))
+    note(f"{speaker.name} is imported, and needs more takes before they can be read.")
+    return None
+
+
+def rename_speaker(name: str, new_name: str) -> None:
+    Store().rename(name, new_name)
+
+
+def remove_speaker(name: str) -> None:
+    Store().remove(name)
