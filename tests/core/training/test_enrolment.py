@@ -7,6 +7,7 @@ from lipwise.core.errors import InputError
 from lipwise.core.progress import Cancelled
 from lipwise.core.recognition.recogniser import Recogniser
 from lipwise.core.recognition.units import FILLER, N_SILENT
+from lipwise.core.training.estimate import estimate
 from lipwise.core.training.trainer import refine, train
 from lipwise.core.training.warm_up import warm_up_training
 from lipwise.core.vocabulary.vocabulary import load_vocabulary, vocabulary_from_lines
@@ -92,13 +93,18 @@ def test_swapped_texts_are_caught(s1, held_out):
 
 
 @pytest.mark.parametrize("name", ["s2", "s26", "s33"])
-def test_other_speakers_enrol_from_a_few_clips(clips, name):
-    rows = clips.rows(name)[:10]
+def test_other_speakers_enrol_from_a_few_clips(clips, name, monkeypatch):
+    rows, trials = clips.rows(name)[:10], []
+    monkeypatch.setattr(
+        "lipwise.core.training.trainer.estimate",
+        lambda found, *rest: trials.append(found) or estimate(found, *rest),
+    )
     model = train(
         clips.recordings([row.text for row in rows], clips.track(rows)), clips.VOCABULARY
     ).model
     assert model.estimate.errors.words == 60
-    assert model.estimate.errors.accuracy > 0.55
+    errors = (grid.word_errors(trial.said, trial.ranking.best.text) for trial in trials[-1])
+    assert sum(errors, grid.WordErrors()).accuracy > 0.55
 
 
 def test_takes_of_one_short_word_are_aligned_to_their_movement(s1):
