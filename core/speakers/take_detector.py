@@ -33,9 +33,9 @@ _TWITCH = 0.3
 # Lips that pause stay ready for the next word. So a short prompt is over once they are back at
 # rest, having moved for about as long as it takes to get halfway through its last word. In a longer
 # one, a change of pace can hide a whole word.
-_SHORT, _ENOUGH = 4, 0.92
+_SHORT, _ENOUGH = 4, 1.05
 # The lips are at rest within this share of the furthest that they went from it.
-_AT_REST = 0.25
+_AT_REST = 0.12
 
 
 @dataclass(frozen=True, eq=False)
@@ -109,7 +109,6 @@ class TakeDetector:
         if mouth:
             self._mouths.append(mouth)
             self._seen = time
-        if mouth:
             self._follow(self._recent[0][1], self._recent[-1][1])
         if moving:
             self._began = time if self._began is None else self._began
