@@ -237,11 +237,9 @@ class ReadPage(QWidget):
     def _choose(self, index: int) -> None:
         if index >= len(self._offered) or not self._last:
             return
-        utterance, text, speaker = (
-            self._last[0],
-            self._offered[index],
-            self._session.speakers.current,
-        )
+        utterance = self._last[0]
+        text = self._offered[index]
+        speaker = self._session.speakers.current
         if utterance.accepted:
             last_line = QTextCursor(self.transcript.document().lastBlock())
             last_line.select(QTextCursor.SelectionType.BlockUnderCursor)

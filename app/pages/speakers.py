@@ -98,10 +98,8 @@ class SpeakersPage(QWidget):
             self._lister.start(lambda _: summaries(self._store), self._show)
 
     def _show(self, found: list[Summary]) -> None:
-        chosen, names = (
-            self._name() or self._session.speakers.current.name,
-            [each.name for each in found],
-        )
+        chosen = self._name() or self._session.speakers.current.name
+        names = [each.name for each in found]
         self.speakers.clear()
         self._summaries = found
         self.speakers.addItems([f"{each.name}\n{each.describe()}" for each in found])

@@ -37,10 +37,8 @@ class ClusteringView(Painted):
         """Placed phonemes move to the front, class by class."""
         placed = [phoneme for members in step.classes for phoneme in members] if step else []
         order = [*placed, *(label for label in self._labels if label not in placed)]
-        self._from, self._to = (
-            self._places(),
-            np.array([order.index(p) for p in self._labels], float),
-        )
+        self._from = self._places()
+        self._to = np.array([order.index(p) for p in self._labels], float)
         self._step = step
         self._glide.stop()
         self._glide.start()

@@ -31,11 +31,9 @@ class Recorder(QWidget):
         self._detector = TakeDetector()
         self._paused = False
         self._refusal = ""
-        self.prompt, self.status, self._count = (
-            Words(share=0.55),
-            Words(share=0.2),
-            Words(share=0.5, bold=False),
-        )
+        self.prompt = Words(share=0.55)
+        self.status = Words(share=0.2)
+        self._count = Words(share=0.5, bold=False)
         self._settling, self._progress = Bar(), Bar()
         self.pause_button = button("", lambda: self.pause(not self._paused))
         self.keep_button = button("Keep it anyway (K)", self._keep_anyway)

@@ -33,14 +33,10 @@ def paint_visemes(
     """Each in its colour, under the phoneme that it stands for where there is room."""
     scale = area.width() / max(end - start, 1e-3)
     for viseme in visemes:
-        left, width = (
-            area.left() + (viseme.start - start) * scale,
-            (viseme.end - viseme.start) * scale,
-        )
-        box, colour = (
-            QRectF(left, area.top(), max(1, width - 1), area.height()),
-            viseme_colour(viseme.label),
-        )
+        left = area.left() + (viseme.start - start) * scale
+        width = (viseme.end - viseme.start) * scale
+        box = QRectF(left, area.top(), max(1, width - 1), area.height())
+        colour = viseme_colour(viseme.label)
         fill(painter, box, colour, 3)
         if width > 8 * len(viseme.phoneme):
             write(painter, box, viseme.phoneme, ink_on(colour), 0.55 * area.height())

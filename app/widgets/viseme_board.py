@@ -57,10 +57,8 @@ class VisemeBoard(Painted):
 
         columns = max(range(1, count + 1), key=side, default=1)
         rows = max(1, math.ceil(count / columns))
-        across, down = (
-            min(width / columns, 1.2 * height / rows),
-            min(height / rows, 1.15 * width / columns),
-        )
+        across = min(width / columns, 1.2 * height / rows)
+        down = min(height / rows, 1.15 * width / columns)
         left, top = (width - across * columns) / 2, (height - down * rows) / 2
         corners = ((left + i % columns * across, top + i // columns * down) for i in range(count))
         return [QRectF(x + 4, y + 4, across - 8, down - 8) for x, y in corners]
@@ -70,10 +68,8 @@ class VisemeBoard(Painted):
         count = len(tile.phonemes)
         columns = min(max(count, 1), 4 if count <= 16 else 6)
         rows = max(1, math.ceil(count / columns))
-        across, down = (
-            box.width() / columns,
-            box.height() * min(0.26 if rows == 1 else 0.2, 0.8 / rows),
-        )
+        across = box.width() / columns
+        down = box.height() * min(0.26 if rows == 1 else 0.2, 0.8 / rows)
         top = box.bottom() - rows * down
         return [
             QRectF(box.left() + i % columns * across, top + i // columns * down, across, down)

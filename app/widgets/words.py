@@ -52,10 +52,8 @@ def paint_words(
     size = largest
     while True:
         metrics = QFontMetricsF(font(size, bold=bold))
-        space, advances = (
-            metrics.horizontalAdvance(" "),
-            [metrics.horizontalAdvance(w.word) for w in words],
-        )
+        space = metrics.horizontalAdvance(" ")
+        advances = [metrics.horizontalAdvance(w.word) for w in words]
         lines: list[list[int]] = [[]]
         widths = [-space]
         for index, advance in enumerate(advances):

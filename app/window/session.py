@@ -24,10 +24,8 @@ class Session(QObject):
         self.store, self.live = Store(), Live(self)
         self.settings = QSettings(str(self.store.root / "window.ini"), QSettings.Format.IniFormat)
         self.sources = Sources(self, self.settings, self.tell)
-        self.speakers, self.training = (
-            Speakers(self, self.store, self.tell),
-            Training(self, self.tell),
-        )
+        self.speakers = Speakers(self, self.store, self.tell)
+        self.training = Training(self, self.tell)
         self._chose_speaker = self._wants_camera = self._paused = self._is_waiting = False
         self._is_started = False
         self.live.failed.connect(self.tell)

@@ -62,10 +62,8 @@ class Window(QMainWindow):
         shortcut(self, "Ctrl+Q", self.close)
         self.source_picker = picker("Camera or video", self._on_source, 17)
         self.speaker_picker = picker("Speaker", self._on_speaker, 10)
-        self.status, self._training = (
-            label(role="quiet", wrap=False),
-            label(role="quiet", wrap=False),
-        )
+        self.status = label(role="quiet", wrap=False)
+        self._training = label(role="quiet", wrap=False)
         self._rate = 0.0
         theme = button("◐", self._switch_theme)
         theme.setAccessibleName("Light or dark")
@@ -94,12 +92,7 @@ class Window(QMainWindow):
         session.sources.cameras_changed.connect(self._list_sources)
         session.speakers.list_changed.connect(self._list_speakers)
         session.training.progressed.connect(self._on_training)
-        for ended in (
-            session.training.finished,
-            session.training.failed,
-            session.training.cancelled,
-        ):
-            ended.connect(self._training.clear)
+        session.training.ended.connect(self._training.clear)
         session.live.sighted.connect(self._on_sight)
         self.read_page.enrolment_wanted.connect(partial(self.show_page, "Enrol"))
         self.read_page.rejections_mounted.connect(self._offer_help)
@@ -182,8 +175,7 @@ class Window(QMainWindow):
         self.show()
         source = self.session.sources.current
         self.session.start(
-            self._speaker,
-            self._source if isinstance(source, Replay | None) else source,
+            self._speaker, self._source if isinstance(source, Replay | None) else source
         )
 
     def _in_wizard(self, action: Callable[["Wizard"], None]) -> None:

@@ -42,6 +42,7 @@ class Worker(QObject):
     finished = Signal()
     failed = Signal(str)
     cancelled = Signal()
+    ended = Signal()  # in any of those ways
     _posted = Signal(object, object)
 
     def __init__(self, parent: QObject, on_failure: Callable[[str], None]) -> None:
@@ -49,6 +50,8 @@ class Worker(QObject):
         self._job: threading.Event | None = None
         self._posted.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
         self.failed.connect(on_failure)
+        for end in (self.finished, self.failed, self.cancelled):
+            end.connect(self.ended)
 
     @property
     def is_busy(self) -> bool:

@@ -57,11 +57,7 @@ class Learner:
     """
 
     def __init__(
-        self,
-        n_inputs: int,
-        groupings: Sequence[Ints],
-        design: Design,
-        rng: np.random.Generator,
+        self, n_inputs: int, groupings: Sequence[Ints], design: Design, rng: np.random.Generator
     ) -> None:
         self._design, self._rng, self._steps = design, rng, 0
         width, depth, n_states = design.width, len(design.dilations), len(groupings[0])

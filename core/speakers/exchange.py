@@ -12,13 +12,7 @@ from lipwise.core.files import replacing
 from lipwise.core.progress import Progress, Report, ignore
 from lipwise.core.speakers.archive import ZIP_FAULTS, is_plain
 from lipwise.core.speakers.scratch import part_in
-from lipwise.core.speakers.speaker import (
-    MAX_MAPS,
-    PROFILE,
-    Profile,
-    Speaker,
-    parsed_json,
-)
+from lipwise.core.speakers.speaker import MAX_MAPS, PROFILE, Profile, Speaker, parsed_json
 from lipwise.core.speakers.store import Store
 from lipwise.core.speakers.take_file import MAX_TAKE_BYTES, decoded
 from lipwise.core.training.trainer import MAX_TAKES

@@ -19,10 +19,8 @@ _REFUSALS_BEFORE_CHOICE = 2
 
 def prompts_for(speaker: Speaker, count: int, focus: Collection[str] = ()) -> list[Transcript]:
     """The prompts that add most to what the speaker has recorded."""
-    vocabulary, recorded = (
-        speaker.profile.vocabulary,
-        [spellings(r.transcript) for r in speaker.recordings()],
-    )
+    vocabulary = speaker.profile.vocabulary
+    recorded = [spellings(r.transcript) for r in speaker.recordings()]
     found = balanced_prompts(vocabulary, count, recorded=recorded, focus=focus, seed=len(recorded))
     return [transcript_of(words, vocabulary) for words in found]
 

@@ -130,10 +130,8 @@ def kept_study(speaker: Speaker, model: Model) -> MapStudy | None:
 def run_study(speaker: Speaker, model: Model, report: Report = ignore) -> MapStudy:
     """Every map on the same folds. The study so far is reported after each fold, and then kept."""
     report(Progress("Comparing maps", 0.0))
-    key, fixed = (
-        _key(speaker, model),
-        [*all_pairings(), phoneme_map(), *speaker.own_maps().values()],
-    )
+    key = _key(speaker, model)
+    fixed = [*all_pairings(), phoneme_map(), *speaker.own_maps().values()]
     names = (*(each.name for each in fixed), *BEAR_NAMES)
     errors, compression = [], []
     right, recognised = Counter[tuple[str, str]](), Counter[tuple[str, str]]()

@@ -38,11 +38,7 @@ class Splicer:
     """
 
     def __init__(
-        self,
-        alignment: Alignment,
-        copies: Floats,
-        weights: Floats,
-        variation: Variation,
+        self, alignment: Alignment, copies: Floats, weights: Floats, variation: Variation
     ) -> None:
         self._variation = variation
         self._n_copies, self._length, n_inputs = copies.shape

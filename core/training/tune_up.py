@@ -56,10 +56,8 @@ class TuneUp:
             return centred(frames, alignment.states[index] >= N_SILENT)
 
         frames = np.vstack(list(in_parallel(as_of_today, range(len(recordings)))))
-        states, is_new = (
-            np.concatenate(alignment.states),
-            np.repeat(latest, list(map(len, alignment.states))),
-        )
+        states = np.concatenate(alignment.states)
+        is_new = np.repeat(latest, list(map(len, alignment.states)))
         speech = states >= N_SILENT
         return cls(latest, look, added_noise(frames[speech], states[speech], is_new[speech]))
 

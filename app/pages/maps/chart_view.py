@@ -39,15 +39,11 @@ class _Picture(Painted):
     def _draw(self) -> None:
         """A drawing under way is left to finish, so that a running study still fills in."""
         if (chart := self.chart) and not self._worker.is_busy:
-            self._drawn, ink, zoom = (
-                self._wanted(),
-                colours(),
-                max(1.0, self.height() / _DESIGN_HEIGHT),
-            )
-            size, scale = (
-                (round(self.width() / zoom), round(self.height() / zoom)),
-                zoom * self.devicePixelRatioF(),
-            )
+            self._drawn = self._wanted()
+            ink = colours()
+            zoom = max(1.0, self.height() / _DESIGN_HEIGHT)
+            size = (round(self.width() / zoom), round(self.height() / zoom))
+            scale = zoom * self.devicePixelRatioF()
             self._worker.start(lambda _: QImage.fromData(chart.png(ink, size, scale)), self._show)
 
     def _show(self, image: QImage) -> None:
@@ -59,11 +55,9 @@ class ChartView(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.charts: Sequence[Chart] = ()
-        self.titles, self.picture, self._caption = (
-            listing("Figures"),
-            _Picture(),
-            label(role="quiet"),
-        )
+        self.titles = listing("Figures")
+        self.picture = _Picture()
+        self._caption = label(role="quiet")
         self.titles.setFixedWidth(205)
         self.titles.currentRowChanged.connect(self._choose)
         self.setLayout(row(self.titles, (card((self.picture, 1), self._caption), 1)))

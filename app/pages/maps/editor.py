@@ -39,19 +39,15 @@ class EditorTab(Tab):
         self.viseme_map = self._start = phoneme_map()
         self._folds: list[BenchFold] = []
         self._prepared_for: object = None
-        self.board, self.figure, self.detail, self._bar = (
-            EditableBoard(),
-            Words(share=0.42),
-            label(),
-            Bar(),
-        )
+        self.board = EditableBoard()
+        self.figure = Words(share=0.42)
+        self.detail = label()
+        self._bar = Bar()
         self.start_picker = picker("Start from", self._on_start, 16)
         self.name = QLineEdit("My map", maxLength=MAX_NAME)
         self.name.setAccessibleName("The map's name")
-        self._preparer, self._scorer = (
-            Worker(self, self._on_failure),
-            Worker(self, self._on_failure),
-        )
+        self._preparer = Worker(self, self._on_failure)
+        self._scorer = Worker(self, self._on_failure)
         side = card(
             label("Start from", "heading"),
             self.start_picker,
@@ -100,10 +96,8 @@ class EditorTab(Tab):
         self._on_start() if first else self._show(self.viseme_map)
 
     def save(self) -> None:
-        speaker, named = (
-            self.session.speakers.current,
-            replace(self.viseme_map, name=self.name.text().strip()),
-        )
+        speaker = self.session.speakers.current
+        named = replace(self.viseme_map, name=self.name.text().strip())
         taken = any(
             name.casefold() == named.name.casefold() != self._start.name.casefold()
             for name in speaker.own_maps()

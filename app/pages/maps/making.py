@@ -23,12 +23,10 @@ class MakingTab(Tab):
         super().__init__(session)
         self.steps: list[Step] = []
         self._shown = 0
-        self._matrix, self.reason, self.phase, self._bar = (
-            ClusteringView(),
-            Words(share=0.09, bold=False),
-            label(role="heading"),
-            Bar(),
-        )
+        self._matrix = ClusteringView()
+        self.reason = Words(share=0.09, bold=False)
+        self.phase = label(role="heading")
+        self._bar = Bar()
         self.split = QCheckBox("Keep vowels and consonants apart")
         self.split.setChecked(True)
         self.split.toggled.connect(self._on_change)

@@ -15,11 +15,9 @@ class MapsPage(QTabWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self.tabBar().setDrawBase(False)
-        self.race, self.compare, self.look_alikes = (
-            RaceTab(session),
-            CompareTab(session),
-            LookAlikesTab(session),
-        )
+        self.race = RaceTab(session)
+        self.compare = CompareTab(session)
+        self.look_alikes = LookAlikesTab(session)
         self.making, self.editor = MakingTab(session), EditorTab(session)
         self.study, self.consonants = MapStudyTab(session), ConsonantsTab(session)
         for tab, title in (

@@ -49,10 +49,8 @@ class RaceTab(Tab):
         maps = list(map(self.session.speakers.find_map, names))
         self.lanes.set_maps(maps)
         if model := self.session.speakers.model:
-            self._suggestions, self._truth = (
-                telling_sentences(model.vocabulary, maps, _SUGGESTIONS),
-                None,
-            )
+            self._suggestions = telling_sentences(model.vocabulary, maps, _SUGGESTIONS)
+            self._truth = None
             self._suggest()
 
     def _suggest(self) -> None:

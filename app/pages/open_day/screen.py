@@ -62,10 +62,8 @@ class OpenDay(QWidget):
             self._stack.addWidget(scene)
         self.scene: Scene = self.attract
         self._before_game: Scene = self.attract
-        self._keys, self._staff = (
-            Words(share=0.55),
-            Words(_STAFF_KEYS, "quiet", share=0.4, bold=False),
-        )
+        self._keys = Words(share=0.55)
+        self._staff = Words(_STAFF_KEYS, "quiet", share=0.4, bold=False)
         self.setLayout(
             column((self._stack, 14), (row((self._keys, 3), (self._staff, 2)), 1), margin=16)
         )

@@ -74,10 +74,8 @@ class Choice(QWidget):
         return [*self._bundled, self.own.vocabulary][self.vocabularies.currentRow()]
 
     def _refresh(self) -> None:
-        vocabulary, is_own = (
-            self._vocabulary(),
-            self.vocabularies.currentRow() == len(self._bundled),
-        )
+        vocabulary = self._vocabulary()
+        is_own = self.vocabularies.currentRow() == len(self._bundled)
         self._detail.setCurrentIndex(is_own)
         self.next.setEnabled(vocabulary is not None and not (is_own and self.own.fault))
         self._time.setEnabled(vocabulary is not None)

@@ -87,10 +87,8 @@ class OwnWords(QWidget):
         if self.vocabulary:
             word = list(self.vocabulary.lexicon)[item.row()]
             try:
-                self.vocabulary, self.fault = (
-                    self.vocabulary.with_pronunciation(word, item.text()),
-                    "",
-                )
+                self.vocabulary = self.vocabulary.with_pronunciation(word, item.text())
+                self.fault = ""
                 self._corrections[word] = item.text()
             except InputError as error:
                 self.fault = str(error)

@@ -20,17 +20,13 @@ class Result(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.model: Model | None = None
-        self._board, self._map_title, self.figure = (
-            VisemeBoard(),
-            label(role="heading"),
-            Words(share=0.5),
-        )
-        self._method, self._weak, self._unrecorded, self._misread = (
-            label(role="quiet"),
-            label(),
-            label(),
-            label(),
-        )
+        self._board = VisemeBoard()
+        self._map_title = label(role="heading")
+        self.figure = Words(share=0.5)
+        self._method = label(role="quiet")
+        self._weak = label()
+        self._unrecorded = label()
+        self._misread = label()
         self.practise = button("Practise these", lambda: self.practised.emit(self._weakest()))
         self.record_new = button("Record these", lambda: self.practised.emit(self._wanted()))
         self.redo = button("", self.redone.emit)

@@ -39,11 +39,9 @@ class Wizard(QStackedWidget):
         self.speaker: Speaker | None = None
         self._name, self._is_guest, self._changing = "", False, False
         self._on_ready: Callable[[], None] = lambda: None
-        self.welcome, self.choice, self.check = (
-            Welcome(session),
-            Choice(),
-            CameraCheck(session.live),
-        )
+        self.welcome = Welcome(session)
+        self.choice = Choice()
+        self.check = CameraCheck(session.live)
         self.recorder, self.training, self.result = Recorder(session.live), TrainingView(), Result()
         early = row(
             button("Stop for now (Esc)", self.cancel),
