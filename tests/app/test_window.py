@@ -1,4 +1,5 @@
 import gc
+import itertools
 import os
 import shutil
 import signal
@@ -41,19 +42,20 @@ def test_a_video_is_read_into_the_caption(
 
 
 def test_memory_and_results_hold_steady_through_the_window(open_window, wait, clips):
-    pictures, used = grid.images(clips.rows("s1-test")[0].video), []
+    pictures, used, frames = grid.images(clips.rows("s1-test")[0].video), [], itertools.count(1)
 
-    def laps():
-        tracemalloc.start()
-        for _ in range(14):
-            yield from pictures
+    def weigh(sight):
+        """On the UI thread, so that no picture is half painted."""
+        if next(frames) % len(pictures) == 0:
             gc.collect()
             used.append(tracemalloc.get_traced_memory()[0])
-        tracemalloc.stop()
 
     window = open_window("demo", Unplugged())
-    window.session.sources.use(Scripted(window.session.live, laps()))
+    window.session.live.sighted.connect(weigh)
+    tracemalloc.start()
+    window.session.sources.use(Scripted(window.session.live, pictures * 14))
     wait(lambda: window.read_page.camera.fault == ENDED, 200)
+    tracemalloc.stop()
     lines = window.read_page.transcript.toPlainText().splitlines()
     assert (len(lines), lines[-2:]) == (14, lines[2:4])
     assert used[-1] < 1.05 * used[9], "by then the last 25 s of mouths are held"
