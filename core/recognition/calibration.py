@@ -19,9 +19,9 @@ _FAINTEST = 0.28  # of a clear lead
 _WEIGHTS = (20.2, -3.85, -3.85, -2.65, -9.0, 2.6, -2.8)
 _LONG_PHRASE, _LONG_SENTENCE = 3.0, 1.5
 UNKNOWN_SIMILARITY, _USUAL_AGREEMENT, _AGREEMENTS = 0.3, 0.5, (0.3, 0.65)
-# A sentence that stops short is made up with words that match nothing, and one such word may be
-# only mumbled. So the two worst are judged together: evens at this similarity, over this spread.
-_ABSENT, _ABSENT_SPREAD = 0.13, 0.02
+# A sentence that stops short or starts late is made up with an end word that matches nothing: evens
+# at this similarity, over this spread. It may only be mumbled, so the sentence is still offered.
+_ABSENT, _ABSENT_SPREAD, _MUMBLED = 0.22, 0.02, 0.2
 # Turns the scores of a list's phrases into their odds.
 _SHARPNESS = 1.4
 
@@ -67,10 +67,8 @@ class Calibration:
             math.log(duration),
             1,
         )
-        chance, words = _logistic(float(np.dot(_WEIGHTS, cues))), sorted(ranking.match.words)
-        if len(words) > 2:
-            chance *= _logistic((float(np.mean(words[:2])) - _ABSENT) / _ABSENT_SPREAD)
-        return chance
+        is_whole = _logistic((min(ranking.match.ends, default=1) - _ABSENT) / _ABSENT_SPREAD)
+        return _logistic(float(np.dot(_WEIGHTS, cues))) * max(is_whole, _MUMBLED)
 
     def is_final(self, decoding: Decoding) -> bool:
         """Whether the sentence is clearly over, and not just at a pause."""

@@ -4,12 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from lipwise.core.aliases import Floats, Seconds
+from lipwise.core.aliases import Bools, Floats, Seconds
 from lipwise.core.lips.features import RATE, n_frames
 from lipwise.core.lips.movement import near, speeds_of
 from lipwise.core.recognition.decoding import Decoding, ranked
-from lipwise.core.recognition.graphs import WordGraph
-from lipwise.core.recognition.templates import FINE, STEADY, Match, Templates
+from lipwise.core.recognition.graphs import Span, WordGraph
+from lipwise.core.recognition.templates import FINE, STEADY, STEP, Match, Templates
 
 _SENTENCES = 5
 # What a unit of similarity is worth, as log probability for each frame.
@@ -17,6 +17,8 @@ _TEMPLATE_WEIGHT = 35.0
 # Movement beside the words is stray if it has this share of their usual speed, and no rest between.
 _BRISK = 0.42
 _REST: Seconds = 0.16
+# Lips that stay under this share of their top speed for this long have paused.
+_HELD, _PAUSE = 0.2, 0.32
 _OWN: Seconds = 0.16  # either side, in which the lips are only starting or finishing the words
 
 
@@ -43,8 +45,19 @@ def rank(
     """`scores` is `(T, states)` and `frames` `(T, N_PARAMETERS)`. None if no sentence fits in T."""
     if not (decodings := ranked(graph, scores, _SENTENCES, filler_cost=filler_cost)):
         return None
-    directions = templates.directions(frames)
-    matches = [templates.match(directions, each.transcript, each.spans, FINE) for each in decodings]
+    speeds = speeds_of(frames)
+    moving = ~_paused(speeds, decodings[0])
+    directions, places = templates.directions(frames[moving]), np.cumsum([0, *moving]).tolist()
+
+    def match(decoding: Decoding, view: slice) -> Match:
+        spans = []
+        for span in decoding.spans:
+            # Each word keeps a row, however much of it is a pause.
+            start = min(places[span.start], len(directions) - STEP)
+            spans.append(Span(span.word, start, max(places[span.end], start + STEP)))
+        return templates.match(directions, decoding.transcript, spans, view)
+
+    matches = [match(each, FINE) for each in decodings]
     similarities = np.array([match.similarity for match in matches])
     # A sentence with no template is neither helped nor hindered.
     neutral = 0.0 if np.isnan(similarities).all() else np.nanmean(similarities)
@@ -55,15 +68,25 @@ def rank(
     return Ranking(
         decodings=tuple(decodings[index] for index in order),
         scores=totals[order],
-        match=templates.match(directions, best.transcript, best.spans, STEADY),
+        match=match(best, STEADY),
         agreement=templates.agreement(best.transcript),
-        stray=_stray(speeds_of(frames), best),
+        stray=_stray(speeds[moving], best.spoken[moving]),
     )
 
 
-def _stray(speeds: Floats, decoding: Decoding) -> Seconds:
-    brisk = speeds > _BRISK * np.median(speeds[decoding.spoken])
+def _paused(speeds: Floats, decoding: Decoding) -> Bools:
+    """The frames in mid-sentence where the lips are held. The takes have none to match them."""
     first, last = decoding.spans[0].start, decoding.spans[-1].end
+    moves = speeds >= _HELD * np.percentile(speeds[first:last], 90)
+    moves[: first + 1] = moves[last - 1 :] = True
+    return near(~near(moves, _PAUSE / 2), _PAUSE / 2 - 1 / RATE)
+
+
+def _stray(speeds: Floats, spoken: Bools) -> Seconds:
+    if not spoken.any():
+        return 0.0
+    brisk = speeds > _BRISK * np.median(speeds[spoken])
+    first, last = np.flatnonzero(spoken)[[0, -1]] + (0, 1)
     count = 0
     for side in (brisk[:first][::-1], brisk[last:]):
         moving = near(np.append(side, False), _REST / 2)[n_frames(_OWN) :]

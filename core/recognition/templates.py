@@ -29,6 +29,8 @@ STEP = 2  # frames
 _AROUND = 5  # frames either side of the words
 _STALL = 0.15
 KEPT, _NEAREST = 6, 2  # takes of each word or phrase
+# A word can be judged alone only from this many takes, of this many rows.
+_LEAST_TAKES, _LEAST_ROWS = 3, 6
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,7 +44,7 @@ class Template:
 @dataclass(frozen=True)
 class Match:
     similarity: float  # the mean cosine to the nearest takes: NaN if no word was ever recorded
-    words: tuple[float, ...] = ()  # the same for each recorded word, if matched word by word
+    ends: tuple[float, ...] = ()  # the same for the first and last words, where they can be judged
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,11 +72,15 @@ class Templates:
         rows, starts = spoken_rows(directions, spans)
         if transcript in self._pieces:
             return Match(_nearest(rows, self._pieces[transcript], view))
-        parts = zip(transcript, np.split(rows, starts), strict=True)
-        known = [(part, self._pieces[word,]) for word, part in parts if (word,) in self._pieces]
-        words = [_nearest(part, pieces, view) for part, pieces in known]
-        lengths = [len(part) for part, _ in known]
-        return Match(float(np.average(words, weights=lengths)) if known else np.nan, tuple(words))
+        words, lengths, ends = [], [], []
+        for place, (word, part) in enumerate(zip(transcript, np.split(rows, starts), strict=True)):
+            if pieces := self._pieces.get((word,)):
+                words.append(_nearest(part, pieces, view))
+                lengths.append(len(part))
+                is_telling = sum(len(piece) >= _LEAST_ROWS for piece in pieces) >= _LEAST_TAKES
+                if is_telling and place in (0, len(transcript) - 1):
+                    ends.append(words[-1])
+        return Match(float(np.average(words, weights=lengths)) if words else np.nan, tuple(ends))
 
     def agreement(self, transcript: Transcript) -> float:
         """The similarity of a sentence's takes to each other: NaN with fewer than two."""
