@@ -13,7 +13,7 @@ from lipwise.core.recognition.verdict import Verdict
 from lipwise.core.training.trainer import refine, train
 from lipwise.core.video.file import VideoFile
 from lipwise.core.vocabulary.vocabulary import load_vocabulary, vocabulary_from_lines
-from tests import conditions, grid
+from tests import conditions, grid, splices
 
 
 def openings(listed, takes):
@@ -87,3 +87,15 @@ def test_the_owner_is_no_stranger_in_another_light_or_seat(clips, s1_recogniser,
         take = Take.of([mouth for _, mouth in track_frames(frames, tracker) if mouth])
         found = grid.read_take(s1_recogniser, take)
         assert [(each.accepted, each.evidence.is_stranger) for each in found] == [(True, False)]
+
+
+@pytest.mark.parametrize("words", [(0, 3), (0, 4), (1, 5)])
+def test_part_of_a_sentence_is_seldom_made_whole(s1_recogniser, held_out, words):
+    _, takes = grid.cut(*(each[::3] for each in held_out), *words)
+    assert grid.count_accepted(s1_recogniser, takes) <= 0.3 * len(takes)
+
+
+def test_a_pause_seldom_costs_the_verdict(s1_recogniser, held_out):
+    rng, pairs = np.random.default_rng(0), zip(*(each[::3] for each in held_out), strict=True)
+    takes = [splices.with_random_pause(t, grid.word_times()[r.video.name], rng) for r, t in pairs]
+    assert grid.count_accepted(s1_recogniser, takes) >= 0.9 * len(takes)
