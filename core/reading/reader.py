@@ -217,7 +217,8 @@ class Reader:
         if found:
             now = replace(
                 now,
-                silence=self._origin + self._scored / RATE - found.end,
+                # The words may run on into the frames that the first pass has yet to score.
+                silence=max(0.0, self._origin + self._scored / RATE - found.end),
                 duration=found.ranking.duration,
                 is_sure=found.verdict is Verdict.SURE,
                 is_final=self.recogniser.calibration.is_final(found.ranking.best),

@@ -12,6 +12,7 @@ from lipwise.core.lips.features import Track
 from lipwise.core.reading.reader import Reader, samples_of
 from lipwise.core.recognition.scoring import WordErrors, word_errors
 from lipwise.core.recognition.units import spellings
+from lipwise.core.recognition.verdict import MAX_UTTERANCE
 from lipwise.core.visemes.published import pairing
 from tests import grid, splices
 
@@ -117,7 +118,9 @@ def test_stillness_and_backwards_speech_are_not_accepted(demo_recogniser, takes)
     still = rows[splices.to_and_fro(range(5), 60)] + np.random.default_rng(0).normal(
         0, 0.1, (1500, rows.shape[1])
     )
-    assert not grid.accepted_words(read(demo_recogniser, still.astype("f4")))
+    found = read(demo_recogniser, still.astype("f4"))
+    assert not grid.accepted_words(found)
+    assert found[0].decided_at < MAX_UTTERANCE + 1, "endless movement is given up on"
     wrongly = sum(
         bool(grid.accepted_words(read(demo_recogniser, t.track.parameters[::-1]))) for t in takes
     )
