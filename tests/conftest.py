@@ -21,10 +21,14 @@ os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """One worker runs all the tests that share the slow fixtures, so that they are made once."""
+    """One worker runs all the tests that share the slow fixtures, so that they are made once.
+
+    They go first, and the other files are dealt out around them.
+    """
     for item in items:
         slow = {"s1_home", "held_out"} & set(item.fixturenames)
-        item.add_marker(pytest.mark.xdist_group("s1" if slow else "others"))
+        item.add_marker(pytest.mark.xdist_group("s1" if slow else item.path.stem))
+    items.sort(key=lambda item: item.get_closest_marker("xdist_group").args != ("s1",))
 
 
 def run_lipwise(*arguments, home=None, **options):
@@ -68,6 +72,7 @@ def store(home):
 def brief_refinement(monkeypatch):
     """For tests of what happens around training, and not of what it learns."""
     usual = Recipe.for_alignment
+    monkeypatch.setattr("lipwise.core.training.trainer._COPIES", 16)
     monkeypatch.setattr(
         Recipe, "for_alignment", lambda *a: replace(usual(*a), steps=120, members=2, copies=2)
     )

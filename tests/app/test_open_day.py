@@ -32,7 +32,7 @@ def sit_down(qtbot, screen, visitor):
     assert screen.scene is screen.enrol
 
 
-def test_twenty_visitors_leave_nothing_behind(qtbot, screen, wait, tmp_path):
+def test_twenty_visitors_leave_nothing_behind(qtbot, screen, wait, tmp_path, brief_refinement):
     visitor, used = Puppeteer(screen.live), {}
     for number in range(20):
         sit_down(qtbot, screen, visitor)
