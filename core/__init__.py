@@ -1,10 +1,22 @@
 """The lipreading engine. It never imports Qt. docs/python.md describes what it exports."""
 
-import importlib
 import os
-from typing import TYPE_CHECKING
 
 from lipwise.core.errors import InputError
+
+# The libraries take a second to load, so they wait until something is used.
+lazy from lipwise.core.api.lipreader import Lipreader
+lazy from lipwise.core.api.maps import cluster, compare, find_map, published_maps, standard_maps
+lazy from lipwise.core.api.speakers import (
+    change_vocabulary,
+    enrol,
+    export_speaker,
+    import_speaker,
+    list_speakers,
+    open_speaker,
+    remove_speaker,
+    rename_speaker,
+)
 
 # The arrays here are small, and work is spread over the cores by thread. A library with threads of
 # its own would spin on every core for each frame. This only acts before NumPy is first imported.
@@ -33,25 +45,3 @@ __all__ = [
     "rename_speaker",
     "standard_maps",
 ]
-
-if TYPE_CHECKING:
-    from lipwise.core.api.lipreader import Lipreader
-    from lipwise.core.api.maps import cluster, compare, find_map, published_maps, standard_maps
-    from lipwise.core.api.speakers import (
-        change_vocabulary,
-        enrol,
-        export_speaker,
-        import_speaker,
-        list_speakers,
-        open_speaker,
-        remove_speaker,
-        rename_speaker,
-    )
-else:
-
-    def __getattr__(name: str) -> object:
-        """The libraries take a second to load, so they wait until something is used."""
-        for part in ("maps", "speakers") if name in __all__ else ():
-            if found := getattr(importlib.import_module(f"{__name__}.api.{part}"), name, None):
-                return found
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -5,10 +5,7 @@ import sys
 import threading
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from typing import TypeVar
 
-T = TypeVar("T")
-R = TypeVar("R")
 _MAX_WORKERS = 8
 # Large libraries are imported when first needed, on any thread. Their imports are circular, so two
 # threads at once can find a module half made.
@@ -38,7 +35,7 @@ def settled_pool(n_jobs: int) -> ThreadPoolExecutor:
     return ThreadPoolExecutor(n_workers())
 
 
-def in_parallel(job: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:
+def in_parallel[T, R](job: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:
     """`map`, in order. Jobs that have not begun are dropped when the caller stops."""
     pool = ThreadPoolExecutor(n_workers())
     try:

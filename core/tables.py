@@ -51,7 +51,7 @@ def read_text(path: Path | str, *, limit: int = MAX_CHARACTERS) -> str:
             text = file.read(limit + 1)
     except UnicodeDecodeError:
         raise not_text from None
-    except (FileNotFoundError, ValueError):
+    except FileNotFoundError, ValueError:
         raise InputError(f"{path}: no such file. Check the name and the folder.") from None
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}. Name a file that you may read.") from None

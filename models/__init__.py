@@ -1,1 +1,1 @@
-"""The demo speaker."""
+"""The demo speaker, and MediaPipe's face networks."""

@@ -7,7 +7,12 @@ from importlib import metadata
 from importlib.resources import files
 from pathlib import Path
 
-from PyInstaller.utils.hooks import collect_data_files, collect_submodules, copy_metadata
+from PyInstaller.utils.hooks import (
+    collect_data_files,
+    collect_dynamic_libs,
+    collect_submodules,
+    copy_metadata,
+)
 from PySide6.QtGui import QImage
 
 here, made = Path(SPECPATH), Path(workpath)
@@ -22,23 +27,25 @@ with licences.open("w", encoding="utf-8") as out:
         for file in package.files:
             if re.match(r"(LICEN[CS]E|COPYING|NOTICE)(?!.*\.pyc?$)", file.name, re.IGNORECASE):
                 out.write(file.locate().read_text("utf-8", "replace") + "\n")
-    out.write((files("lipwise.models") / "demo/CREDIT.txt").read_text("utf-8"))
+    for name in ("demo/CREDIT.txt", "face/CREDIT.txt", "face/LICENSE.txt"):
+        out.write((files("lipwise.models") / name).read_text("utf-8") + "\n")
 
 analysis = Analysis(
     [str(here / "entry.py")],
+    binaries=collect_dynamic_libs("mediapipe"),
     datas=[
         *collect_data_files("lipwise.resources"),
         *collect_data_files("lipwise.models"),
-        *collect_data_files("mediapipe", includes=["modules/face_*/**"]),
         *copy_metadata("lipwise"),
     ],
     hiddenimports=[
         "lipwise.models",
         "lipwise.resources",
+        "mediapipe.tasks.c",
         *collect_submodules("lipwise.app"),
         *collect_submodules("lipwise.core"),
     ],
-    excludes=["tkinter", "jax", "jaxlib"],
+    excludes=["tkinter"],
     hooksconfig={"matplotlib": {"backends": "Agg"}},
     # Numba keys its cache on the source files.
     module_collection_mode={"lipwise": "py"},

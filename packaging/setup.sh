@@ -3,9 +3,9 @@
 
 root=$(cd "$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")/.." && pwd)
 venv=$root/.venv
-libraries="espeak-ng fonts-dejavu-core fonts-noto-color-emoji libegl1 libgl1 libglib2.0-0
-    libdbus-1-3 libfontconfig1 libxkbcommon-x11-0 libxcb-cursor0 libxcb-icccm4 libxcb-image0
-    libxcb-keysyms1 libxcb-render-util0 libxcb-shape0"
+libraries="espeak-ng fonts-dejavu-core fonts-noto-color-emoji libegl1 libgl1 libgles2
+    libglib2.0-0 libdbus-1-3 libfontconfig1 libxkbcommon-x11-0 libxcb-cursor0 libxcb-icccm4
+    libxcb-image0 libxcb-keysyms1 libxcb-render-util0 libxcb-shape0"
 
 install_packages() {
     local missing="" package answer as_root=""
@@ -45,12 +45,14 @@ set_up() {
     echo "Setting Lipwise up. This is done once." >&2
     # `grep` finds what `dpkg-query` printed, even when that knew only one of its two names.
     set +o pipefail
-    install_packages "$libraries $2"
+    # hmmlearn has no wheel for this Python, and is compiled.
+    install_packages "$libraries g++ $2"
     set -o pipefail
     find_uv
     (
         cd "$root"
-        [ -x "$venv/bin/python" ] || "$uv" venv --quiet --clear --python '>=3.11,<3.13' "$venv"
+        # An environment is kept only while it has the Python that .python-version names.
+        [ -x "$venv/bin/python$(cat .python-version)" ] || "$uv" venv --quiet --clear "$venv"
         "$uv" pip install --quiet --python "$venv" --compile-bytecode --reinstall-package lipwise \
             --constraint packaging/constraints.txt --editable ".$1"
     ) >&2

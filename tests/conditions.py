@@ -2,11 +2,13 @@
 
 import subprocess
 import tempfile
+from contextlib import closing
 from pathlib import Path
 
 import cv2
 import numpy as np
 
+from lipwise.core.face.face_mesh import FaceMesh
 from lipwise.core.lips.warp import pixel_map, triangulate
 from lipwise.core.video.file import Frame, VideoFile
 from tests import grid
@@ -135,24 +137,15 @@ def turned(yaw=0.0, pitch=0.0):
     """The head turned either way, by warping each frame through its whole face mesh."""
 
     def change(frames, rng):
-        from mediapipe.python.solutions.face_mesh import FaceMesh
-
         turn = cv2.Rodrigues(np.radians([pitch, yaw, 0.0]) * rng.choice([-1, 1], 3))[0]
         height, width = frames[0].image.shape[:2]
         border = [(x * width / 2, y * height / 2) for x in range(3) for y in range(3) if x * y != 1]
-        with FaceMesh(refine_landmarks=True) as mesh:
+        with closing(FaceMesh()) as mesh:
             for frame in frames:
-                faces = mesh.process(
-                    cv2.cvtColor(frame.image, cv2.COLOR_BGR2RGB)
-                ).multi_face_landmarks
-                if not faces:
+                points = mesh.fit(cv2.cvtColor(frame.image, cv2.COLOR_BGR2RGB))
+                if points is None:
                     yield frame
                     continue
-                points = np.array([(p.x, p.y, p.z) for p in faces[0].landmark]) * (
-                    width,
-                    height,
-                    width,
-                )
                 moved = (points - points.mean(0)) @ turn.T + points.mean(0)
                 source, target = (np.vstack([p[:, :2], border]) for p in (points, moved))
                 places = pixel_map(triangulate(target), source, target, (width, height))

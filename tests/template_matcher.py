@@ -22,7 +22,7 @@ def guesses(texts, enrolled, takes):
     """For each take, the text whose two nearest takes are nearest."""
     lips = LipModel.fit(enrolled)
     frames = [lips.project(take).frames() for take in (*enrolled, *takes)]
-    rows = list(map(_rows, frames, moving_frames(frames)))
+    rows = list(map(_rows, frames, moving_frames(frames), strict=True))
 
     def distance(query, text):
         own = (template for template, said in zip(rows, texts, strict=False) if said == text)

@@ -81,7 +81,7 @@ def identify(video: Path, folder: Path, out: Path | None, as_json: bool) -> None
         raise InputError(f"{folder}: holds no language model. Make one with `language train`.")
     lips, languages = identifier.lips, identifier.languages
 
-    def followed(path: Path, tracked: Iterator["TrackedFrame"]) -> Iterator[Track]:
+    def followed(path: Path, tracked: Iterator[TrackedFrame]) -> Iterator[Track]:
         yield track_of(lips, tracked)[0]
 
     with progress_bar() as report:
@@ -144,7 +144,7 @@ def simulate(
     )
 
 
-def _finish(out: Path, table: "Table", notes: tuple[str, ...], report: Path) -> None:
+def _finish(out: Path, table: Table, notes: tuple[str, ...], report: Path) -> None:
     from lipwise.core.tables import write_table
 
     write_table(out / "results.csv", table.header, table.rows)

@@ -20,7 +20,7 @@ folder_option = click.option(
 )
 
 
-def opened(name: str) -> "core.Lipreader":
+def opened(name: str) -> core.Lipreader:
     with progress_bar() as report:
         return core.open_speaker(name, note=say, report=report)
 

@@ -82,7 +82,7 @@ def demo(map_name: str | None) -> None:
     click.echo(_summary(found.errors))
 
 
-def _shown(utterance: "Utterance") -> str:
+def _shown(utterance: Utterance) -> str:
     text = " ".join("/".join([word.word, *word.ties]) for word in utterance.words)
     if utterance.accepted:
         return text
@@ -91,7 +91,7 @@ def _shown(utterance: "Utterance") -> str:
     return f"(unsure{whose}: {offered})" if offered else f"(not understood{whose})"
 
 
-def _summary(errors: "WordErrors") -> str:
+def _summary(errors: WordErrors) -> str:
     return (
         f"Word error {errors.word_error_rate:.1%} of {errors.words} words "
         f"({errors.substitutions} wrong, {errors.deletions} missed, {errors.insertions} extra)"

@@ -101,7 +101,7 @@ def change_vocabulary(name: str, vocabulary: str) -> None:
     _describe(changed)
 
 
-def _describe(lipreader: "core.Lipreader") -> None:
+def _describe(lipreader: core.Lipreader) -> None:
     name, model = lipreader.name, lipreader.model
     lines = [
         f"{name}: {len(model.takes)} takes, {model.vocabulary.title}, map {model.best_map_name}."

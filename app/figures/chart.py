@@ -22,7 +22,7 @@ class Chart:
     name: str  # of its file
     title: str
     caption: str
-    draw: Callable[["Figure", Palette], None]
+    draw: Callable[[Figure, Palette], None]
 
     def png(
         self, colours: Palette, size: tuple[int, int] = (1100, 520), scale: float = 1.5

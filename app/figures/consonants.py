@@ -64,7 +64,7 @@ def tables(study: ConsonantStudy) -> list[Table]:
     ]
 
 
-def _confusions(study: ConsonantStudy, figure: "Figure", colours: Palette) -> None:
+def _confusions(study: ConsonantStudy, figure: Figure, colours: Palette) -> None:
     with IMPORTING:
         from scipy.cluster.hierarchy import dendrogram
 
@@ -88,7 +88,7 @@ def _confusions(study: ConsonantStudy, figure: "Figure", colours: Palette) -> No
     matrix.set(xlabel="Taken for", ylabel="Said")
 
 
-def _against_paper(study: ConsonantStudy, figure: "Figure", colours: Palette) -> None:
+def _against_paper(study: ConsonantStudy, figure: Figure, colours: Palette) -> None:
     panels = figure.subplots(1, 2)
     kinds = (
         ("correct", study.correct, 100, "Correct (%)"),
@@ -106,7 +106,7 @@ def _against_paper(study: ConsonantStudy, figure: "Figure", colours: Palette) ->
     figure.legend(*panels[0].get_legend_handles_labels(), loc="outside lower center", ncols=5)
 
 
-def _by_unit(study: ConsonantStudy, unit: str, figure: "Figure", colours: Palette) -> None:
+def _by_unit(study: ConsonantStudy, unit: str, figure: Figure, colours: Palette) -> None:
     correct, entropy = figure.subplots(2, 1, sharex=True)
     names = [" ".join(members) for members in study.classes(unit)]
     for shift, machine in zip((-0.2, 0.2), MACHINES, strict=True):

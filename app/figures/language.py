@@ -30,7 +30,7 @@ def error_table(first_column: str, names: Sequence[str], errors: Ints) -> Table:
 
 
 def error_chart(names: Sequence[str], errors: Ints, caption: str, claim: str = "") -> Chart:
-    def draw(figure: "Figure", colours: Palette) -> None:
+    def draw(figure: Figure, colours: Palette) -> None:
         axes = figure.subplots()
         for name, (wrong, count) in zip(names, errors.swapaxes(1, 2), strict=True):
             axes.plot(
@@ -51,7 +51,7 @@ def error_chart(names: Sequence[str], errors: Ints, caption: str, claim: str = "
 
 
 def evidence_chart(languages: Sequence[str], times: Floats, evidence: Floats) -> Chart:
-    def draw(figure: "Figure", colours: Palette) -> None:
+    def draw(figure: Figure, colours: Palette) -> None:
         axes = figure.subplots()
         axes.plot(times, evidence, label=[f" {language}" for language in languages], lw=2)
         axes.set(xlabel="Seconds of video", ylabel="Evidence (SVM margin)")

@@ -97,7 +97,7 @@ def _by_kind(study: MapStudy) -> list[tuple[str, list[PublishedMap], Floats]]:
     ]
 
 
-def _heat_map(study: MapStudy, figure: "Figure", colours: Palette) -> None:
+def _heat_map(study: MapStudy, figure: Figure, colours: Palette) -> None:
     axes, kinds = figure.subplots(), _by_kind(study)
     across, down = (np.argsort(-scores.mean(0), kind="stable") for _, _, scores in kinds)
     grid = study.overall()[: len(across) * len(down)].reshape(len(across), len(down))
@@ -113,7 +113,7 @@ def _heat_map(study: MapStudy, figure: "Figure", colours: Palette) -> None:
     axes.set(xlabel=kinds[0][0], ylabel=kinds[1][0])
 
 
-def _means(study: MapStudy, figure: "Figure", colours: Palette) -> None:
+def _means(study: MapStudy, figure: Figure, colours: Palette) -> None:
     panels = figure.subplots(1, 2, sharey=True, width_ratios=[15, 8])
     for axes, (title, maps, scores) in zip(panels, _by_kind(study), strict=True):
         order = np.argsort(-scores.mean(0), kind="stable")
@@ -130,7 +130,7 @@ def _means(study: MapStudy, figure: "Figure", colours: Palette) -> None:
     panels[0].set_ylabel(_CORRECT)
 
 
-def _critical_differences(study: MapStudy, figure: "Figure", colours: Palette) -> None:
+def _critical_differences(study: MapStudy, figure: Figure, colours: Palette) -> None:
     for axes, (title, maps, scores) in zip(figure.subplots(1, 2), _by_kind(study), strict=True):
         ranks, gap = critical_difference(scores)
         order = np.argsort(ranks, kind="stable")
@@ -147,7 +147,7 @@ def _critical_differences(study: MapStudy, figure: "Figure", colours: Palette) -
         axes.grid(axis="y")
 
 
-def _compression(study: MapStudy, figure: "Figure", colours: Palette) -> None:
+def _compression(study: MapStudy, figure: Figure, colours: Palette) -> None:
     panels = figure.subplots(1, 2, width_ratios=[3, 2])
     for axes, (title, maps, scores) in zip(panels, _by_kind(study), strict=True):
         factors, means = [each.compression_factor for each in maps], scores.mean(0)
@@ -163,7 +163,7 @@ def _compression(study: MapStudy, figure: "Figure", colours: Palette) -> None:
         axes.margins(0.17, 0.06)
 
 
-def _bear_maps(studies: Sequence[MapStudy], figure: "Figure", colours: Palette) -> None:
+def _bear_maps(studies: Sequence[MapStudy], figure: Figure, colours: Palette) -> None:
     labels = [*BEAR_NAMES, "Best\npublished", "Phonemes"]
     width = 0.8 / len(studies)
     panels = figure.subplots(1, 2, sharey=True)
@@ -189,7 +189,7 @@ def _bear_maps(studies: Sequence[MapStudy], figure: "Figure", colours: Palette) 
     figure.legend(*panels[0].get_legend_handles_labels(), loc="outside lower center", ncols=2)
 
 
-def _precisions(study: MapStudy, figure: "Figure", colours: Palette) -> None:
+def _precisions(study: MapStudy, figure: Figure, colours: Palette) -> None:
     for axes, name in zip(figure.subplots(2, 2, sharey=True).flat, PAPER_MAPS, strict=True):
         own = sorted(
             (p for p in study.precisions if p.map_name == name),

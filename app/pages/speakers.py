@@ -36,7 +36,7 @@ _EXPORTS = f"Lipwise speakers (*{SUFFIX})"
 
 class SpeakersPage(QWidget):
     def __init__(
-        self, session: Session, in_wizard: Callable[[Callable[["Wizard"], None]], None]
+        self, session: Session, in_wizard: Callable[[Callable[[Wizard], None]], None]
     ) -> None:
         super().__init__()
         self._session, self._store = session, session.store

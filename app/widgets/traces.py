@@ -95,7 +95,7 @@ class Traces(QFrame):
         self.setLayout(column((self._plot, 1), self._timeline, margin=10, spacing=4))
         live.sighted.connect(self._on_sight)
 
-    def sizeHint(self) -> "pyqtgraph.QtCore.QSize":
+    def sizeHint(self) -> pyqtgraph.QtCore.QSize:
         return self.minimumSizeHint()
 
     def clear(self) -> None:

@@ -28,7 +28,7 @@ def forget_opencv_qt() -> None:
 
 
 def run_window(
-    speaker: str | None, source: "Source | None", open_day: bool, complain: Callable[[str], None]
+    speaker: str | None, source: Source | None, open_day: bool, complain: Callable[[str], None]
 ) -> None:
     from PySide6.QtCore import QtMsgType, qInstallMessageHandler
     from PySide6.QtGui import QIcon

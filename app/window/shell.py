@@ -105,7 +105,7 @@ class Window(QMainWindow):
 
     # The other pages are made when first wanted, which keeps the start quick.
     @cached_property
-    def wizard(self) -> "Wizard":
+    def wizard(self) -> Wizard:
         from lipwise.app.pages.wizard.wizard import Wizard
 
         wizard = Wizard(self.session)
@@ -113,13 +113,13 @@ class Window(QMainWindow):
         return wizard
 
     @cached_property
-    def maps_page(self) -> "MapsPage":
+    def maps_page(self) -> MapsPage:
         from lipwise.app.pages.maps.page import MapsPage
 
         return MapsPage(self.session)
 
     @cached_property
-    def speakers_page(self) -> "SpeakersPage":
+    def speakers_page(self) -> SpeakersPage:
         from lipwise.app.pages.speakers import SpeakersPage
 
         return SpeakersPage(self.session, self._in_wizard)
@@ -178,7 +178,7 @@ class Window(QMainWindow):
             self._speaker, self._source if isinstance(source, Replay | None) else source
         )
 
-    def _in_wizard(self, action: Callable[["Wizard"], None]) -> None:
+    def _in_wizard(self, action: Callable[[Wizard], None]) -> None:
         self.show_page("Enrol")
         action(self.wizard)
 

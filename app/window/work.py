@@ -6,15 +6,12 @@ import sys
 import threading
 from collections.abc import Callable
 from functools import partial
-from typing import TypeVar
 
 from PySide6.QtCore import QObject, Qt, Signal
 
 from lipwise.app.window.log import log_path
 from lipwise.core.errors import InputError
 from lipwise.core.progress import Cancelled, Progress, Report, ignore
-
-T = TypeVar("T")
 
 
 def message_for(error: BaseException) -> str:
@@ -57,7 +54,7 @@ class Worker(QObject):
     def is_busy(self) -> bool:
         return self._job is not None
 
-    def start(
+    def start[T](
         self,
         work: Callable[[Report], T],
         on_done: Callable[[T], object] = lambda result: None,

@@ -43,7 +43,7 @@ def cluster(matrix: AnyPath) -> Clustering:
     return Clustering(bear_maps(confusions), garbage(confusions))
 
 
-def compare(lipreader: "Lipreader", *, report: Report = ignore) -> "MapStudy":
+def compare(lipreader: Lipreader, *, report: Report = ignore) -> MapStudy:
     """Every map, cross-validated on the speaker's takes. The result is kept until they change."""
     from lipwise.core.studies.map_study import study_of
 

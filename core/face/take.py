@@ -22,12 +22,12 @@ class Mouth:
     patch: Pixels  # PATCH_SHAPE
 
     @classmethod
-    def blank(cls) -> "Mouth":
+    def blank(cls) -> Mouth:
         """No one's mouth, but one that every stage accepts."""
         landmarks = np.random.default_rng(0).random((N_LANDMARKS, 3), np.float32)
         return cls(0.0, landmarks, np.eye(2, 3, dtype=np.float32), np.zeros(PATCH_SHAPE, np.uint8))
 
-    def alone(self) -> "Take":
+    def alone(self) -> Take:
         arrays = self.landmarks[None], self.placement[None], self.patch[None]
         return Take(np.array([self.time]), *arrays)
 
@@ -42,7 +42,7 @@ class Take:
     patches: Pixels
 
     @classmethod
-    def of(cls, mouths: Sequence[Mouth]) -> "Take":
+    def of(cls, mouths: Sequence[Mouth]) -> Take:
         return cls(
             np.array([m.time for m in mouths], np.float64),
             np.array([m.landmarks for m in mouths], np.float32).reshape(-1, N_LANDMARKS, 3),
@@ -54,16 +54,18 @@ class Take:
         return len(self.times)
 
     def __iter__(self) -> Iterator[Mouth]:
-        return map(Mouth, self.times.tolist(), self.landmarks, self.placements, self.patches)
+        return map(
+            Mouth, self.times.tolist(), self.landmarks, self.placements, self.patches, strict=True
+        )
 
-    def between(self, start: Seconds, end: Seconds) -> "Take":
+    def between(self, start: Seconds, end: Seconds) -> Take:
         return self._only(np.flatnonzero((self.times >= start) & (self.times <= end)))
 
-    def thinned(self, most: int) -> "Take":
+    def thinned(self, most: int) -> Take:
         """At most so many frames, evenly spread."""
         return self._only(np.linspace(0, len(self) - 1, min(most, len(self))).astype(int))
 
-    def _only(self, kept: Ints) -> "Take":
+    def _only(self, kept: Ints) -> Take:
         return Take(
             self.times[kept], self.landmarks[kept], self.placements[kept], self.patches[kept]
         )

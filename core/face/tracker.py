@@ -8,7 +8,7 @@ import numpy as np
 
 from lipwise.core.aliases import Floats, Pixels, Seconds
 from lipwise.core.face.face_mesh import FaceMesh, Square
-from lipwise.core.face.landmarks import ANCHORS, LIPS, head_axes
+from lipwise.core.face.landmarks import ANCHORS, LIPS, MESH_INDICES, head_axes
 from lipwise.core.face.patch import cut_patch, patch_placement
 from lipwise.core.face.take import Mouth
 
@@ -93,7 +93,8 @@ class Tracker:
         self._crop = None if points is None else face
         if points is None:
             return None
-        return np.asarray(points * side + (left - 0.5, top - 0.5, 0), dtype=np.float32)
+        kept = points.take(MESH_INDICES, 0) * side / _CROP_PIXELS
+        return np.add(kept, (left - 0.5, top - 0.5, 0)).astype(np.float32)
 
     def _survey(self, image: Pixels, *, thorough: bool) -> Square | None:
         """The largest face. A thorough survey also looks closely at one more tile each time."""

@@ -4,7 +4,6 @@ import queue
 import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import TypeVar
 
 import numpy as np
 
@@ -16,7 +15,6 @@ from lipwise.core.parallel import settled_pool
 from lipwise.core.progress import Cancelled, Progress, Report, ignore
 from lipwise.core.video.file import Frame, VideoFile
 
-T = TypeVar("T")
 TrackedFrame = tuple[Seconds, Mouth | None]
 _POLL: Seconds = 0.2
 _MAX_TAKE_FRAMES = 15_000
@@ -40,7 +38,7 @@ def take_of(path: Path, tracked: Iterator[TrackedFrame]) -> Iterator[Take]:
     yield Take.of(mouths)
 
 
-def each_video(
+def each_video[T](
     job: Callable[[Path, Iterator[TrackedFrame]], Iterable[T]],
     videos: Sequence[Path],
     warn: Callable[[InputError], None],

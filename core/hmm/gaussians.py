@@ -45,10 +45,10 @@ class Gaussians:
         cls,
         statistics: Floats,
         *,
-        prior: "Gaussians | None" = None,
+        prior: Gaussians | None = None,
         mean_weight: float = 1e-3,
         variance_weight: float = 100.0,
-    ) -> "Gaussians":
+    ) -> Gaussians:
         """MAP estimates from summed `moments`. The weights are the prior's worth in frames.
 
         The default prior is the overall mean with the pooled variance, so that an emission that
@@ -63,7 +63,7 @@ class Gaussians:
         variances = (scatter + variance_weight * prior.variances) / (counts + variance_weight)
         return cls(means, np.maximum(variances, _VARIANCE_FLOOR))
 
-    def __getitem__(self, emissions: Ints) -> "Gaussians":
+    def __getitem__(self, emissions: Ints) -> Gaussians:
         return Gaussians(self.means[emissions], self.variances[emissions])
 
     def distinct(self, emissions: Ints) -> tuple[Ints, Ints]:

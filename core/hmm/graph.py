@@ -36,7 +36,7 @@ class StateGraph:
     def emissions_of(self, states: Ints) -> Ints:
         return np.asarray(self.emissions[self.columns[states]])
 
-    def scaled(self, factor: float) -> "StateGraph":
+    def scaled(self, factor: float) -> StateGraph:
         """The same graph, with every log probability multiplied."""
         return replace(self, log_probs=self.log_probs * factor, final=self.final * factor)
 

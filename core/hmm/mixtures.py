@@ -16,7 +16,7 @@ class Mixtures:
     weights: Floats  # (2, emissions, moments), as `Gaussians.weights` with the mixing weights in
 
     @classmethod
-    def fit(cls, sequence: Floats, emissions: Ints, n_emissions: int) -> "Mixtures":
+    def fit(cls, sequence: Floats, emissions: Ints, n_emissions: int) -> Mixtures:
         """Split each emission's Gaussian in two, and refit to its aligned `moments` by EM."""
         single = Gaussians.estimate(pool(sequence, emissions, n_emissions))
         nudge = _NUDGE * np.sqrt(single.variances)

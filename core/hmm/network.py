@@ -104,10 +104,10 @@ class Learner:
         error += self._biases[-1]
         error -= error.max(1, keepdims=True)
         np.exp(np.maximum(error, _LEAST_LOGIT, out=error), out=error)
-        _to_error(error, states, smooth, 1 - smooth.sum())
+        _to_error(error, states, smooth, 1 - float(smooth.sum()))
 
-        of_weights = [_share(error.T @ hidden, self._groups, len(self._weights[-1]))]
-        of_biases = [error.sum(0)]
+        of_weights: list[Floats] = [_share(error.T @ hidden, self._groups, len(self._weights[-1]))]
+        of_biases: list[Floats] = [error.sum(0)]
         error = error @ outputs
         for layer, (inputs, gate) in reversed(list(enumerate(passed))):
             taps, of_bias = _spread(error, gate, design.dilations[layer])

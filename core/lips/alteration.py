@@ -53,7 +53,8 @@ def _through_codec(pictures: Floats, step: float, shift: list[int]) -> Floats:
         change = frame - shown
         shown += np.trunc(change + np.copysign(np.float32(0.2), change))
         frame[:] = shown
-    return np.roll(_DOWN.T @ blocks @ _ACROSS * np.float32(step), np.negative(shift), (1, 2))
+    restored: Floats = _DOWN.T @ blocks @ _ACROSS * np.float32(step)
+    return np.roll(restored, np.negative(shift), (1, 2))
 
 
 def _mistracked(

@@ -25,7 +25,7 @@ class Identity:
     build: Floats
 
     @classmethod
-    def fit(cls, takes: Sequence[Floats], copies: Sequence[Floats]) -> "Identity":
+    def fit(cls, takes: Sequence[Floats], copies: Sequence[Floats]) -> Identity:
         """From the `(T, N_PARAMETERS)` frames of takes, oldest first, and of altered copies."""
         build = np.mean([frames[:, BUILD].mean(0) for frames in takes], 0)
         # The copies speak for the rest. Only the latest may show a new beard or glasses.

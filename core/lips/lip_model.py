@@ -61,7 +61,7 @@ class Modes:
     projection: Floats
 
     @classmethod
-    def fit(cls, takes: Sequence[Floats], count: int) -> "Modes":
+    def fit(cls, takes: Sequence[Floats], count: int) -> Modes:
         with IMPORTING:
             from sklearn.decomposition import PCA
 
@@ -86,12 +86,12 @@ class LipModel:
     edge: Modes | None = None  # only the networks use it
 
     @classmethod
-    def fit(cls, takes: Sequence[Take], *, with_edges: bool = True) -> "LipModel":
+    def fit(cls, takes: Sequence[Take], *, with_edges: bool = True) -> LipModel:
         takes = [take.thinned(_FRAMES_PER_TAKE) for take in evenly(takes, _MAX_TAKES)]
         warp = barycentric(open_mean_lips(takes), _RIGHT_LIPS)
         halves = _halves(warp)
         streams = zip(*(_streams(take, halves, with_edges) for take in takes), strict=True)
-        return cls(warp, *map(Modes.fit, streams, ALL_MODES))
+        return cls(warp, *map(Modes.fit, streams, ALL_MODES, strict=False))
 
     @cached_property
     def _both_halves(self) -> Floats:
@@ -99,7 +99,14 @@ class LipModel:
 
     def project(self, take: Take) -> Track:
         modes = filter(None, (self.shape, self.appearance, self.crop, self.edge))
-        rows = list(map(Modes.project, modes, _streams(take, self._both_halves, bool(self.edge))))
+        rows = list(
+            map(
+                Modes.project,
+                modes,
+                _streams(take, self._both_halves, bool(self.edge)),
+                strict=True,
+            )
+        )
         build = build_of(take.landmarks, in_head_frame(take.landmarks))
         return Track(take.times, np.concatenate([*rows, build], axis=1))
 

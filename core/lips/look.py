@@ -32,13 +32,13 @@ class Look:
     bias: Floats | float = 0.0  # how far the tracker's SHAPE points stray from the flow
 
     @classmethod
-    def random(cls, rng: np.random.Generator) -> "Look":
+    def random(cls, rng: np.random.Generator) -> Look:
         flow = _FIELDS @ rng.normal(0, _BENDS * rng.uniform(0.3, 1.4))
         shade = np.exp(_FIELDS @ rng.normal(0, _SHADES))
         return cls(flow, np.exp(rng.normal(0, 0.3)), shade / shade.max())
 
     @classmethod
-    def between(cls, earlier: Sequence[Take], later: Sequence[Take]) -> "Look":
+    def between(cls, earlier: Sequence[Take], later: Sequence[Take]) -> Look:
         """From their mean pictures alone, so a few sentences are enough, whatever they say."""
         old, new = _Average.of(earlier), _Average.of(later)
         finder = cv2.DISOpticalFlow.create(cv2.DISOPTICAL_FLOW_PRESET_MEDIUM)
@@ -56,7 +56,7 @@ class Look:
         places, shade = (_PIXELS + self.flow).astype(np.float32), self.shade.astype(np.float32)
         patches = take.patches.copy()
         for picture, (x, y) in zip(patches[:, :HEIGHT], shake.tolist(), strict=True):
-            moved = _warped(tone.take(picture), cv2.add(places, (x, y, 0, 0)))  # type: ignore[call-overload]
+            moved = _warped(tone.take(picture), np.asarray(cv2.add(places, (x, y, 0, 0))))
             picture[:] = cv2.convertScaleAbs(moved * shade, beta=BLACK)
         axes = take.placements[:, :, :2].swapaxes(1, 2)
         landmarks, placements = take.landmarks.copy(), take.placements.copy()
@@ -76,7 +76,7 @@ class _Average:
     points: Floats
 
     @classmethod
-    def of(cls, takes: Sequence[Take]) -> "_Average":
+    def of(cls, takes: Sequence[Take]) -> _Average:
         takes = [take.thinned(_FRAMES_PER_TAKE) for take in evenly(takes, _TAKES)]
         patches = np.vstack([take.patches[:, :HEIGHT] for take in takes])
         pictures = np.log(_BRIGHTNESS)[patches]
@@ -96,7 +96,7 @@ def _points(take: Take) -> Floats:
 
 
 def _warped(picture: Floats, places: Floats) -> Floats:
-    return np.asarray(cv2.remap(picture, places, None, cv2.INTER_CUBIC, None, cv2.BORDER_REPLICATE))  # type: ignore[call-overload]
+    return np.asarray(cv2.remap(picture, places, None, cv2.INTER_CUBIC, None, cv2.BORDER_REPLICATE))
 
 
 def _blurred(picture: Floats, sigma: float) -> Floats:

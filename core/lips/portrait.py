@@ -34,7 +34,7 @@ class Portrait:
     colours: Floats
 
     @classmethod
-    def fit(cls, lips: LipModel, takes: Sequence[Take]) -> "Portrait":
+    def fit(cls, lips: LipModel, takes: Sequence[Take]) -> Portrait:
         takes = [take.thinned(_FRAMES_PER_TAKE) for take in evenly(takes, _TAKES)]
         mesh = np.vstack([open_mean_lips(takes) + CENTRE, _BORDER])
         triangles = triangulate(mesh)

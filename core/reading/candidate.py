@@ -30,7 +30,7 @@ class Candidate:
     def end(self) -> Seconds:
         return float(self.stretch.times[self.ranking.best.spans[-1].end - 1])
 
-    def stands(self, later: "Candidate | None", *, is_over: bool, cut_short: bool) -> bool:
+    def stands(self, later: Candidate | None, *, is_over: bool, cut_short: bool) -> bool:
         """Whether this was the whole sentence, now that more frames have been read with it."""
         if later is None or later.start > self.end:
             return True

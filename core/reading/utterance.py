@@ -74,7 +74,7 @@ class Utterance:
         stretch: Stretch,
         recogniser: Recogniser,
         decided_at: Seconds,
-    ) -> "Utterance":
+    ) -> Utterance:
         best, shown = ranking.best, recogniser.model.best_map
         words = _words_of(best, stretch, [evidence.in_vocabulary * each for each in evidence.words])
         others = [each.text for each in ranking.decodings[1:]]
@@ -126,7 +126,7 @@ class Utterance:
     def text(self) -> str:
         return " ".join(self.spellings)
 
-    def under(self, viseme_map: VisemeMap) -> "Utterance":
+    def under(self, viseme_map: VisemeMap) -> Utterance:
         """The same frames as a map's plain HMMs read them."""
         recogniser = self.recogniser
         decoding = recogniser.decode_plain(self.stretch.frames, viseme_map)

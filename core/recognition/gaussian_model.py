@@ -38,7 +38,7 @@ class Size:
     dimensions: int
 
     @classmethod
-    def for_speech(cls, n_frames: int) -> "Size":
+    def for_speech(cls, n_frames: int) -> Size:
         """More than the data can support costs far more accuracy than less does."""
         seconds = np.log([10, 30, 80, 320, 1000])
         sizes = (
@@ -65,17 +65,17 @@ class Sums:
     by_state: Floats  # a count, then the sum of the deltas
 
     @classmethod
-    def of(cls, rows: Floats, states: Ints, units: Units, scatter: Floats | None = None) -> "Sums":
+    def of(cls, rows: Floats, states: Ints, units: Units, scatter: Floats | None = None) -> Sums:
         scatter = (rows.T @ rows).astype(np.float64) if scatter is None else scatter
         counts = np.bincount(states, minlength=len(units))
         return cls(scatter, np.column_stack([counts, pool(rows, states, len(units))]))
 
-    def __sub__(self, other: "Sums") -> "Sums":
+    def __sub__(self, other: Sums) -> Sums:
         return Sums(self.scatter - other.scatter, self.by_state - other.by_state)
 
     def transform(self, classes: Ints, dimensions: int) -> Floats:
         sums = pool(self.by_state, classes, len(classes))
-        ridge = _RIDGE * len(self.scatter) / sums[N_SILENT:, 0].sum()
+        ridge = _RIDGE * len(self.scatter) / float(sums[N_SILENT:, 0].sum())
         return discriminants(self.scatter, sums[:, 1:], sums[:, 0], dimensions, ridge=ridge)
 
 
@@ -89,7 +89,7 @@ class GaussianModel:
     @classmethod
     def fit(
         cls, units: Units, size: Size, sums: Sums, rows: Sequence[Floats], states: Sequence[Ints]
-    ) -> "GaussianModel":
+    ) -> GaussianModel:
         """From the `deltas` of some takes, their aligned states, and the sums of both."""
         transform = sums.transform(np.arange(len(units)), size.dimensions)
         features = np.vstack([take @ transform for take in rows])

@@ -17,7 +17,7 @@ class WordErrors:
     deletions: int = 0
     insertions: int = 0
 
-    def __add__(self, other: "WordErrors") -> "WordErrors":
+    def __add__(self, other: WordErrors) -> WordErrors:
         return WordErrors(
             self.words + other.words,
             self.substitutions + other.substitutions,

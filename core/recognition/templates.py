@@ -52,7 +52,7 @@ class Templates:
     steady: Floats  # from the deltas to the steady view
     templates: tuple[Template, ...] = ()
 
-    def without(self, examples: Sequence[int]) -> "Templates":
+    def without(self, examples: Sequence[int]) -> Templates:
         kept = tuple(each for each in self.templates if each.example not in examples)
         return replace(self, templates=kept)
 

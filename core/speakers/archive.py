@@ -8,15 +8,15 @@ import typing
 import zipfile
 import zlib
 from collections.abc import Mapping
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from lipwise.core.errors import InputError
 from lipwise.core.recognition.units import Units, Word
 from lipwise.core.vocabulary.vocabulary import Vocabulary
 
-T = TypeVar("T")
 # What zipfile raises for an archive that is cut short, altered or encrypted.
 ZIP_FAULTS = (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError)
 _MAX_RECORD_BYTES = 1_000_000_000
@@ -79,12 +79,12 @@ def _narrowed(array: Any) -> Any:
     return half if np.array_equal(half, array) else array
 
 
-def unpack(data: bytes | None, kind: type[T], version: int) -> T | None:
+def unpack[T](data: bytes | None, kind: type[T], version: int) -> T | None:
     """The inverse of `pack`. Derived data that is missing, damaged or outdated is None."""
 
     def built(hint: Any, value: Any) -> Any:
         origin, parts = typing.get_origin(hint), typing.get_args(hint)
-        if origin is np.ndarray:
+        if origin is NDArray:
             return arrays[value].astype("f4") if arrays[value].dtype == "f2" else arrays[value]
         if origin is types.UnionType:
             return None if value is None else built(parts[0], value)
@@ -105,5 +105,5 @@ def unpack(data: bytes | None, kind: type[T], version: int) -> T | None:
         arrays = read_arrays(data or b"", limit=_MAX_RECORD_BYTES)
         tree = json.loads(arrays["tree"].tobytes())
         return built(kind, tree["record"]) if tree["version"] == version else None
-    except (ValueError, KeyError, TypeError, InputError):
+    except ValueError, KeyError, TypeError, InputError:
         return None

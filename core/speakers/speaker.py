@@ -51,7 +51,7 @@ class Profile:
         return json.dumps({"format": FORMAT, **fields}, indent=1).encode()
 
     @classmethod
-    def from_bytes(cls, data: bytes | None, origin: object) -> "Profile":
+    def from_bytes(cls, data: bytes | None, origin: object) -> Profile:
         match parsed_json(data):
             case {"format": int(version)} if version > FORMAT:
                 raise InputError(f"{origin} is from a newer Lipwise. Upgrade to open it.")
@@ -64,7 +64,7 @@ class Profile:
 def parsed_json(data: bytes | None) -> Any:
     try:
         return json.loads(data or b"")
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         return None
 
 
@@ -76,7 +76,7 @@ class Speaker:
         self.profile = Profile.from_bytes(folder.read(PROFILE), origin)
 
     @classmethod
-    def guest(cls, profile: Profile) -> "Speaker":
+    def guest(cls, profile: Profile) -> Speaker:
         folder = MemoryFolder()
         folder.write({PROFILE: profile.to_bytes()})
         return cls(folder)

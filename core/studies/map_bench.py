@@ -40,7 +40,7 @@ class BenchFold:
         """The fields of `WordErrors`, for the map's plain HMMs."""
         paths = self.fold.decode(self.fold.model.plain(viseme_map), self.graph)
         said = (spellings(example.transcript) for example in self.examples)
-        errors = map(word_errors, said, map(self.graph.text, paths))
+        errors = map(word_errors, said, map(self.graph.text, paths), strict=True)
         return np.array(astuple(sum(errors, WordErrors())))
 
     def recognised_visemes(self, viseme_map: VisemeMap) -> Iterator[tuple[str, bool]]:

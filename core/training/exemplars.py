@@ -50,7 +50,7 @@ def _steadiest(alignment: Alignment, copies: Sequence[tuple[int, Floats]]) -> Fl
         speech = alignment.states[index] >= N_SILENT
         moved.append(wide_deltas(alignment.examples[index].frames)[speech][::STEP])
         erred.append(wide_deltas(frames)[speech][::STEP] - moved[-1])
-    signal, noise = (rows.T @ rows / len(rows) for rows in map(np.vstack, (moved, erred)))
+    signal, noise = (rows.T @ rows / len(rows) for rows in (np.vstack(moved), np.vstack(erred)))
     noise += (noise.diagonal().mean() + 1e-6) * np.eye(len(noise))
     _, vectors = eigh(signal, noise, subset_by_index=(len(noise) - N_STEADY, len(noise) - 1))
     return np.asarray(vectors, np.float32)

@@ -43,7 +43,7 @@ class Fold:
     sequences: Sequence[Floats]  # the moments of each held-out take's features
 
     @classmethod
-    def of(cls, alignment: Alignment, held_out: Sequence[int]) -> "Fold":
+    def of(cls, alignment: Alignment, held_out: Sequence[int]) -> Fold:
         model = alignment.without(held_out)
         return cls(
             held_out, model, [moments(alignment.rows[i] @ model.transform) for i in held_out]

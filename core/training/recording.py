@@ -31,7 +31,7 @@ class Recording:
     sitting: int
 
     @classmethod
-    def of(cls, transcript: Transcript, take: Take, sitting: int) -> "Recording":
+    def of(cls, transcript: Transcript, take: Take, sitting: int) -> Recording:
         fingerprint = hashlib.sha256(take.patches.tobytes()).hexdigest()[:12]
         return cls(f"{time.time_ns():020d}-{fingerprint}", transcript, take, sitting)
 

@@ -41,7 +41,7 @@ class Recipe:
     blind_share: float = 0.55  # of the steps
 
     @classmethod
-    def for_alignment(cls, alignment: Alignment, vocabulary: Vocabulary) -> "Recipe":
+    def for_alignment(cls, alignment: Alignment, vocabulary: Vocabulary) -> Recipe:
         """More speech supports larger networks, and needs fewer of them."""
         speech = sum(int((states >= N_SILENT).sum()) for states in alignment.states) / RATE
 

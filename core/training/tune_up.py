@@ -5,6 +5,7 @@ So the earlier takes are redrawn with today's look, and given the noise that tod
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import compress
 
 import numpy as np
 
@@ -40,13 +41,13 @@ class TuneUp:
         lips: LipModel,
         alignment: Alignment,
         report: Report = ignore,
-    ) -> "TuneUp | None":
+    ) -> TuneUp | None:
         sittings = np.array([recording.sitting for recording in recordings])
         latest = (sittings == sittings.max()) & (sittings != NO_SITTING)
         if not 0 < latest.mean() < _LATEST_SHARE:
             return None
         look = Look.between(
-            *([recordings[i].take for i in np.flatnonzero(some)] for some in (~latest, latest))
+            *([each.take for each in compress(recordings, some)] for some in (~latest, latest))
         )
 
         def as_of_today(index: int) -> Floats:

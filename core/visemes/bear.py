@@ -79,7 +79,7 @@ def clustering_steps(
         record([phoneme], "is confused with nothing that it may join, so it is a viseme by itself.")
     for clique in clique_cover(weights):
         classes.append(clique)
-        total = _times(weights[np.ix_(clique, clique)].sum() // 2)
+        total = _times(int(weights[np.ix_(clique, clique)].sum()) // 2)
         record(clique, f"are the largest set left that are all confused with each other ({total}).")
     placed = {member for members in classes for member in members}
     left_over = [phoneme for phoneme in range(len(labels)) if phoneme not in placed]
@@ -92,7 +92,7 @@ def clustering_steps(
         classes.remove([phoneme])
         totals = [weights[phoneme, members].sum() for members in classes]
         closest = classes[int(np.argmax(totals))]
-        total = _times(max(totals))
+        total = _times(int(max(totals)))
         reason = f"joins {_list(names(closest))}, with which it is confused most ({total})."
         closest.append(phoneme)
         record([phoneme], reason, second_pass=True)

@@ -40,7 +40,7 @@ class VisemeMap:
                 raise InputError(f"{self.name}: {phoneme!r} is listed twice. Keep it in one class.")
 
     @classmethod
-    def from_classes(cls, name: str, classes: Iterable[Iterable[str]]) -> "VisemeMap":
+    def from_classes(cls, name: str, classes: Iterable[Iterable[str]]) -> VisemeMap:
         """Label the classes that are not empty `v01`, `v02` and so on."""
         filled = filter(None, map(tuple, classes))
         return cls(name, {_label(number): members for number, members in enumerate(filled, 1)})
@@ -61,7 +61,7 @@ class VisemeMap:
         """Visemes per phoneme, without silence and garbage (Bear & Harvey, equation 1)."""
         return len(self.visemes) / max(1, sum(map(len, self.visemes.values())))
 
-    def moved(self, phoneme: str, to_label: str | None) -> "VisemeMap":
+    def moved(self, phoneme: str, to_label: str | None) -> VisemeMap:
         """A copy with `phoneme` in that class, in GARBAGE or, for None, in a new class.
 
         The other classes keep their labels, and so their colours.
@@ -85,7 +85,7 @@ class VisemeMap:
         }
 
     @classmethod
-    def from_json(cls, data: object, *, origin: str = "The stored map") -> "VisemeMap":
+    def from_json(cls, data: object, *, origin: str = "The stored map") -> VisemeMap:
         """The inverse of `to_json`, for data from anywhere. `origin` names it in errors."""
         match data:
             case {"name": str(name), "visemes": dict(visemes)} if all(

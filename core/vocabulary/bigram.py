@@ -5,13 +5,10 @@ from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import Generic, TypeVar
-
-Token = TypeVar("Token", bound=Hashable)
 
 
 @dataclass(frozen=True)
-class Bigram(Generic[Token]):
+class Bigram[Token: Hashable]:
     """Log probabilities. `None` is the start of a sequence as a history, and its end as a token."""
 
     unigram: Mapping[Token | None, float]
@@ -29,7 +26,7 @@ class Bigram(Generic[Token]):
         return sum(self.log_prob(*pair) for pair in pairwise([None, *sequence, None]))
 
 
-def estimate_bigram(
+def estimate_bigram[Token: Hashable](
     sequences: Iterable[Sequence[Token]], *, tokens: Iterable[Token] = ()
 ) -> Bigram[Token]:
     """Witten–Bell smoothing over an add-one unigram. `tokens` are possible though never seen."""

@@ -104,7 +104,7 @@ class Vocabulary:
     def phonemes_of(self, words: Iterable[str]) -> tuple[str, ...]:
         return tuple(phoneme for word in words for phoneme in self.lexicon[word])
 
-    def with_pronunciation(self, word: str, phonemes: str | Sequence[str]) -> "Vocabulary":
+    def with_pronunciation(self, word: str, phonemes: str | Sequence[str]) -> Vocabulary:
         """A copy in which `word` is said as `phonemes`: a list, or text with spaces between."""
         words = self.words_of(word)
         if len(words) != 1:
@@ -126,7 +126,7 @@ class Vocabulary:
         }
 
     @classmethod
-    def from_json(cls, data: object) -> "Vocabulary":
+    def from_json(cls, data: object) -> Vocabulary:
         """The inverse of `to_json`, for data from anywhere."""
         origin = "The stored vocabulary"
         damaged = InputError(f"{origin} is damaged. Restore the speaker from an export.")

@@ -123,7 +123,8 @@ def test_thirty_joined_clips_give_thirty_utterances(
     assert [int(each["start"] // 3) for each in found] == list(range(30))
     heard = [each["text"].split() * each["accepted"] for each in found]
     together = sum(
-        map(grid.word_errors, (row.text.split() for row in rows), heard), grid.WordErrors()
+        map(grid.word_errors, (row.text.split() for row in rows), heard, strict=True),
+        grid.WordErrors(),
     )
     apart = grid.error_rate(s1_recogniser, [row.text for row in rows], takes)
     assert together.word_error_rate <= apart + 0.03

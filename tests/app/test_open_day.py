@@ -147,7 +147,7 @@ def test_real_faces_lean_in_look_away_and_change_seats(screen, wait, clips):
             (first, onlooker),
             (second, None),
         ):
-            yield from map(room, sitter, behind or [None] * 125)
+            yield from map(room, sitter, behind or [None] * 125, strict=False)
             scenes.append(list(visits))
 
     visits = []

@@ -54,7 +54,7 @@ def pauses(test):
     for where, words in (("any", rng.integers(1, 6, len(test))), ("the last", [5] * len(test))):
         starts = [times[row.video.name][word][1] for row, word in zip(test, words, strict=True)]
         lengths = rng.uniform(0.5, 2.0, len(test))
-        spoken = list(map(splices.with_pause, cache.takes(test), starts, lengths))
+        spoken = list(map(splices.with_pause, cache.takes(test), starts, lengths, strict=True))
         for size in cache.SIZES:
             readings = [grid.read_take(Recogniser(cache.model(size)), take) for take in spoken]
             rate = grid.errors_of(cache.texts(test), readings).word_error_rate

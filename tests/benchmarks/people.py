@@ -55,7 +55,7 @@ def _counts(name, enrolment, off_list):
     recogniser, texts, takes = Recogniser(trained), cache.texts(test), cache.takes(test)
     counts = grid.tally(texts, [grid.read_take(recogniser, take) for take in takes])
     guesses = template_matcher.guesses(cache.texts(enrolled), cache.takes(enrolled), takes)
-    counts["templates"] = sum(map(str.__eq__, guesses, texts))
+    counts["templates"] = sum(map(str.__eq__, guesses, texts, strict=True))
     if off_list:
         others = cache.takes(rows(f"{off_list}-test"))
     else:

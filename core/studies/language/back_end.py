@@ -27,7 +27,7 @@ class Stream:
     duration: Seconds
 
     @classmethod
-    def joined(cls, streams: Sequence["Stream"]) -> "Stream":
+    def joined(cls, streams: Sequence[Stream]) -> Stream:
         offsets = np.cumsum([0.0, *(stream.duration for stream in streams)])
         shifted = ([t + at for t in s.times] for s, at in zip(streams, offsets, strict=False))
         visemes = list(map(np.concatenate, zip(*(s.visemes for s in streams), strict=True)))
@@ -71,7 +71,7 @@ class BackEnd:
     languages: Ints
 
     @classmethod
-    def fit(cls, tables: Floats, by_language: Sequence[Sequence[Stream]]) -> "BackEnd":
+    def fit(cls, tables: Floats, by_language: Sequence[Sequence[Stream]]) -> BackEnd:
         """The streams should not be those that the bigrams, or the recognisers, learnt from."""
         scores, languages = [], []
         for language, streams in enumerate(by_language):

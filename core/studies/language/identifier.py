@@ -46,7 +46,7 @@ class Identifier:
     back_end: BackEnd
 
     @classmethod
-    def train(cls, passages: Sequence[Passage], *, weighted: bool = True) -> "Identifier":
+    def train(cls, passages: Sequence[Passage], *, weighted: bool = True) -> Identifier:
         languages = tuple(sorted({passage.language for passage in passages}))
         # One lip model for everyone, so that a feature means the same for each speaker.
         lips = LipModel.fit([passage.take for passage in passages], with_edges=False)

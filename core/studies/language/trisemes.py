@@ -43,7 +43,7 @@ class TrisemeRecogniser:
     @classmethod
     def train(
         cls, sequences: Sequence[Floats], transcripts: Sequence[Visemes], states: Sequence[Ints]
-    ) -> "TrisemeRecogniser":
+    ) -> TrisemeRecogniser:
         """`states` is each passage's alignment from `flat_start`."""
         passages = [moments(sequence) for sequence in sequences]
         stacked, shape = np.vstack(passages), (_N, _N, _N, STATES)

@@ -41,7 +41,12 @@ def test_a_stream_of_sentences_is_split_and_read(demo_recogniser, takes):
     found = read(demo_recogniser, np.vstack([take.track.parameters for take in takes]))
     assert len(found) == len(takes)
     said = (spellings(take.transcript) for take in takes)
-    assert sum(map(word_errors, said, (u.spellings for u in found)), WordErrors()).accuracy > 0.85
+    assert (
+        sum(
+            map(word_errors, said, (u.spellings for u in found), strict=True), WordErrors()
+        ).accuracy
+        > 0.85
+    )
     for utterance in found:
         assert json.loads(json.dumps(utterance.to_json()))["accepted"] is True
         assert 0 < utterance.decided_at - utterance.end < 1
@@ -102,7 +107,12 @@ def test_doubtful_endings_lose_no_sentence_in_a_stream(doubter, takes, count):
     found = read(doubter, np.vstack([take.track.parameters for take in takes[:count]]))
     assert [utterance.accepted for utterance in found] == [True] * count
     said = (spellings(take.transcript) for take in takes)
-    assert sum(map(word_errors, said, (u.spellings for u in found)), WordErrors()).accuracy > 0.8
+    assert (
+        sum(
+            map(word_errors, said, (u.spellings for u in found), strict=True), WordErrors()
+        ).accuracy
+        > 0.8
+    )
 
 
 def test_a_lost_face_invents_nothing(demo_recogniser, takes):

@@ -91,7 +91,9 @@ def test_calibration_undoes_overconfidence():
         ranking = SimpleNamespace(best=best, stray=0.0)
         return Trial(("a",), ranking, misfit=0.2, loss=0, backwards_misfit=2.0, impostor=None)
 
-    found = calibrate(list(map(trial, logits, right)), vocabulary_from_lines("two", ["a", "b"]))
+    found = calibrate(
+        list(map(trial, logits, right, strict=True)), vocabulary_from_lines("two", ["a", "b"])
+    )
     assert (found.slope, found.intercept) == pytest.approx((0.5, 0), abs=0.12)
     assert 0.2 < found.misfit_limit < 2
 
