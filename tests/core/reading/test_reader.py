@@ -106,13 +106,9 @@ def test_a_doubtful_ending_is_given_after_two_seconds_of_stillness(demo_recognis
 def test_doubtful_endings_lose_no_sentence_in_a_stream(doubter, takes, count):
     found = read(doubter, np.vstack([take.track.parameters for take in takes[:count]]))
     assert [utterance.accepted for utterance in found] == [True] * count
-    said = (spellings(take.transcript) for take in takes)
-    assert (
-        sum(
-            map(word_errors, said, (u.spellings for u in found), strict=True), WordErrors()
-        ).accuracy
-        > 0.8
-    )
+    said = (spellings(take.transcript) for take in takes[:count])
+    errors = map(word_errors, said, (u.spellings for u in found), strict=True)
+    assert sum(errors, WordErrors()).accuracy > 0.8
 
 
 def test_a_lost_face_invents_nothing(demo_recogniser, takes):
