@@ -33,9 +33,11 @@ _TWITCH = 0.3
 # Lips that pause stay ready for the next word. So a short prompt is over once they are back at
 # rest, having moved for about as long as it takes to get halfway through its last word. In a longer
 # one, a change of pace can hide a whole word.
-_SHORT, _ENOUGH = 4, 1.05
+_SHORT, _ENOUGH = 4, 0.95
 # The lips are at rest within this share of the furthest that they went from it.
 _AT_REST = 0.12
+# Opening and closing once, as for a breath, travels twice that far. Two words travel further.
+_TWO_WORDS = 2.6
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,8 +71,9 @@ class TakeDetector:
     def _reset(self) -> None:
         self._asked: Seconds | None = None
         self._began: Seconds | None = None
-        self._moving = self._reach = self._away = 0.0
+        self._moving = self._reach = self._away = self._travel = 0.0
         self._rest: Floats | None = None
+        self._passed: Floats = np.zeros(2)
         self._now = self._moved = self._seen = self._recent[-1][0] if self._recent else 0.0
 
     def listen(self, prompt: Transcript | None) -> None:
@@ -142,9 +145,13 @@ class TakeDetector:
         return swing > min(max(_LEAST_SWING, _OVER_NOISE * noise), _MOST_SWING)
 
     def _follow(self, earlier: Floats, sizes: Floats) -> None:
-        """How far the lips are from where they were before this take, or after the last."""
+        """How far the lips have gone, and are from rest: before this take, or after the last."""
         if self._began is None or self._rest is None:
-            self._rest, self._reach = earlier, 0.0
+            self._rest = self._passed = earlier
+            self._reach = self._travel = 0.0
+        # Smaller steps may be the tracker's noise, which would add up.
+        if (step := float(np.linalg.norm(sizes - self._passed))) > _LEAST_SWING:
+            self._passed, self._travel = sizes, self._travel + step
         rests = [rest for rest in (self._rest, self._ended) if rest is not None]
         self._away = float(np.linalg.norm(sizes - rests, axis=1).min())
         self._reach = max(self._reach, float(np.linalg.norm(sizes - self._rest)))
@@ -158,6 +165,8 @@ class TakeDetector:
         count, whole = len(self._prompt or ()), self._expected()
         if count == 1:
             enough = _FASTER * whole
+        elif self._travel < _TWO_WORDS * self._reach:
+            return GIVE_UP
         elif self._away < _AT_REST * self._reach:
             enough = _ENOUGH * (whole + self._expected(-1)) / 2
         else:

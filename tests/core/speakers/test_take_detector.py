@@ -94,7 +94,7 @@ def test_a_pause_in_a_short_prompt_seldom_splits_it(s1):
             splices.later(take, 20 * number), recording.transcript[:2], detector=detector
         )
         split += found.take.times[-1] < 20 * number + second[1] + 1.2
-    # In two, the lips move for as long as the whole prompt takes, and then pause at rest.
+    # Now and then, the lips have already moved as long and as far as the whole prompt takes.
     assert split <= 2
 
 
