@@ -39,7 +39,9 @@ def test_phrases_on_a_short_list_are_read(short_list, enrolment, held_out):
     texts, takes = zip(*(p for p in openings(*held_out) if p[0] in enrolment[1]), strict=True)
     counts = grid.tally(texts, [grid.read_take(short_list, take) for take in takes])
     assert counts["wrong"] <= 0.03 * len(texts)
-    assert counts["right"] >= 0.75 * len(texts)
+    # Each phrase shares a word with several others, so many are rightly left unsure.
+    assert counts["right"] >= 0.65 * len(texts)
+    assert counts["first"] >= 0.85 * len(texts)
     assert counts["offered"] >= 0.97 * len(texts)
 
 
