@@ -34,10 +34,21 @@ def templates_of(alignment: Alignment, copies: Sequence[tuple[int, Floats]]) -> 
         keys = [*transcript, *[transcript] * (repeats[transcript] > 1)]
         if min(counts[key] for key in keys) < KEPT:
             counts.update(keys)
-            rows, starts = spoken_rows(empty.directions(example.frames), alignment.spans[index])
-            # Coarse steps lose nothing, and the stored model packs to a third of the size.
-            kept.append(Template(index, transcript, np.round(256 * rows) / 256, starts))
+            kept.append(_template(empty, alignment, index, example.frames))
     return replace(empty, templates=tuple(kept))
+
+
+def redrawn(templates: Templates, alignment: Alignment, frames: Sequence[Floats]) -> Templates:
+    """The same takes, from other `(T, N_PARAMETERS)` frames of each example."""
+    indices = (each.example for each in templates.templates)
+    made = tuple(_template(templates, alignment, index, frames[index]) for index in indices)
+    return replace(templates, templates=made)
+
+
+def _template(views: Templates, alignment: Alignment, index: int, frames: Floats) -> Template:
+    rows, starts = spoken_rows(views.directions(frames), alignment.spans[index])
+    # Coarse steps lose nothing, and the stored model packs to a third of the size.
+    return Template(index, alignment.examples[index].transcript, np.round(256 * rows) / 256, starts)
 
 
 def _steadiest(alignment: Alignment, copies: Sequence[tuple[int, Floats]]) -> Floats:

@@ -26,7 +26,7 @@ from lipwise.core.recognition.templates import Templates
 from lipwise.core.recognition.units import N_SILENT, spellings
 from lipwise.core.training.alignment import Alignment, align, examples_of
 from lipwise.core.training.estimate import estimate
-from lipwise.core.training.exemplars import templates_of
+from lipwise.core.training.exemplars import redrawn, templates_of
 from lipwise.core.training.folds import FOLDS, Fold, folds_of, phoneme_confusions, poses
 from lipwise.core.training.recording import Recording
 from lipwise.core.training.refinement import Recipe, hardened, train_ensemble
@@ -187,6 +187,9 @@ def refine(trained: Trained, report: Report = ignore) -> Model:
     calibration = calibrate(trials, model.vocabulary)
     return replace(
         model,
+        templates=redrawn(model.templates, alignment, tune_up.frames)
+        if tune_up
+        else model.templates,
         refinement=Refinement(ensemble, hardened(alignment, tracks), calibration),
         estimate=estimate(trials, calibration, model.vocabulary),
     )

@@ -32,6 +32,7 @@ _CORRELATED = 0.7
 class TuneUp:
     latest: Bools
     look: Look  # from the earlier takes to the latest
+    frames: Sequence[Floats]  # of each example, with that look
     noise: Floats  # turns independent noise into what the latest have beyond the earlier
 
     @classmethod
@@ -53,14 +54,16 @@ class TuneUp:
         def as_of_today(index: int) -> Floats:
             report(Progress("Refining", 0.0))
             take, example = recordings[index].take, alignment.examples[index]
-            frames = lips.project(take if latest[index] else look.applied(take)).at(example.times)
-            return centred(frames, alignment.states[index] >= N_SILENT)
+            return lips.project(take if latest[index] else look.applied(take)).at(example.times)
 
-        frames = np.vstack(list(in_parallel(as_of_today, range(len(recordings)))))
+        today = list(in_parallel(as_of_today, range(len(recordings))))
+        spoken = (states >= N_SILENT for states in alignment.states)
+        frames = np.vstack(list(map(centred, today, spoken, strict=True)))
         states = np.concatenate(alignment.states)
         is_new = np.repeat(latest, list(map(len, alignment.states)))
         speech = states >= N_SILENT
-        return cls(latest, look, added_noise(frames[speech], states[speech], is_new[speech]))
+        noise = added_noise(frames[speech], states[speech], is_new[speech])
+        return cls(latest, look, today, noise)
 
     def weights(self) -> Floats:
         """`(takes,)`: how often to learn from each."""

@@ -5,6 +5,7 @@ import pytest
 
 from lipwise.core.lips.look import Look
 from lipwise.core.recognition.recogniser import Recogniser
+from lipwise.core.recognition.templates import FINE
 from lipwise.core.training.recording import NO_SITTING
 from lipwise.core.training.trainer import refine, train
 from lipwise.core.training.tune_up import TuneUp, added_noise
@@ -50,3 +51,21 @@ def test_a_tuned_model_reads_both_looks():
     recogniser = Recogniser(refine(train(puppet.recordings() + today, puppet.VOCABULARY)))
     takes = [puppet.take(text, 40) for text in puppet.PHRASES]
     assert grid.error_rate(recogniser, puppet.PHRASES * 2, [*takes, *map(look.applied, takes)]) == 0
+
+
+def test_a_tune_up_brings_the_templates_nearer_to_todays_takes(brief_refinement):
+    look = Look.random(np.random.default_rng(3))
+    today = [
+        replace(recording, take=look.applied(recording.take), sitting=2)
+        for recording in puppet.recordings(puppet.PHRASES[:2], seed=20)
+    ]
+    trained = train(puppet.recordings() + today, puppet.VOCABULARY)
+    model, earlier = trained.model, trained.alignment.examples[2]
+    frames = model.lips.project(look.applied(trained.recordings[2].take)).at(earlier.times)
+    before, after = (
+        each.match(
+            each.directions(frames), earlier.transcript, trained.alignment.spans[2], FINE
+        ).similarity
+        for each in (model.templates, refine(trained).templates)
+    )
+    assert after > before
