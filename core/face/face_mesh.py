@@ -10,11 +10,11 @@ from functools import partial
 from importlib.resources import files
 from typing import Any
 
-import cv2
 import numpy as np
 
 from lipwise.core.aliases import Floats, Pixels
 from lipwise.core.face.landmarks import LIPS, MESH_INDICES
+from lipwise.core.face.patch import sampled
 from lipwise.core.parallel import IMPORTING
 
 # The mesh network sees an upright square of this many pixels, and this many times the face's size.
@@ -70,13 +70,7 @@ class FaceMesh:
         self.forget()
         if view is None:
             return None
-        upright = cv2.warpAffine(
-            picture,
-            view,
-            (_VIEW_PIXELS, _VIEW_PIXELS),
-            flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP,
-            borderMode=cv2.BORDER_REPLICATE,
-        )
+        upright = sampled(picture, view, (_VIEW_PIXELS, _VIEW_PIXELS))
         outputs = self._mesh.embed(self._image(upright)).embeddings
         mesh, lips, *eyes, _, _, presence = (output.embedding for output in outputs)
         if presence[0] <= 0:

@@ -23,19 +23,21 @@ def patch_placement(landmarks: Floats) -> Floats:
     return np.column_stack([linear, offset]).astype(np.float32)
 
 
+def sampled(
+    image: Pixels, placement: Floats, size: tuple[int, int], border: int = cv2.BORDER_REPLICATE
+) -> Pixels:
+    """A picture of `size`, whose pixels the `(2, 3)` placement finds in `image`."""
+    flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+    return np.asarray(cv2.warpAffine(image, placement, size, flags=flags, borderMode=border))
+
+
 def cut_patch(image: Pixels, placement: Floats) -> Pixels:
     """Sample the PATCH_SHAPE patch from an `(H, W, 3)` BGR picture."""
     # Sampling finely and averaging keeps a near face's detail and noise from aliasing.
     fine = min(6, math.ceil(float(np.linalg.norm(placement[:, 0])) - 0.1)) or 1
     linear = placement[:, :2] / fine
     offset = placement[:, 2] - linear.sum(1) * (fine - 1) / 2
-    large = cv2.warpAffine(
-        image,
-        np.column_stack([linear, offset]),
-        (WIDTH * fine, HEIGHT * fine),
-        flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP,
-        borderMode=cv2.BORDER_REPLICATE,
-    )
+    large = sampled(image, np.column_stack([linear, offset]), (WIDTH * fine, HEIGHT * fine))
     small = cv2.resize(large, (WIDTH, HEIGHT), interpolation=cv2.INTER_AREA)
     return np.asarray(cv2.cvtColor(small, cv2.COLOR_BGR2YUV_I420), dtype=np.uint8)
 

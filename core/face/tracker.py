@@ -9,7 +9,7 @@ import numpy as np
 from lipwise.core.aliases import Floats, Pixels, Seconds
 from lipwise.core.face.face_mesh import FaceMesh, Square
 from lipwise.core.face.landmarks import ANCHORS, LIPS, MESH_INDICES, head_axes
-from lipwise.core.face.patch import cut_patch, patch_placement
+from lipwise.core.face.patch import cut_patch, patch_placement, sampled
 from lipwise.core.face.take import Mouth
 
 SURVEY_INTERVAL: Seconds = 1.0
@@ -146,7 +146,5 @@ def _cut(image: Pixels, left: int, top: int, side: int, pixels: int) -> Pixels:
     """A square of a BGR picture, black beyond its edges, as RGB of the given size."""
     step = side / pixels
     placement = np.array([[step, 0, left + (step - 1) / 2], [0, step, top + (step - 1) / 2]])
-    square = cv2.warpAffine(
-        image, placement, (pixels, pixels), flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
-    )
+    square = sampled(image, placement, (pixels, pixels), cv2.BORDER_CONSTANT)
     return np.asarray(cv2.cvtColor(square, cv2.COLOR_BGR2RGB), dtype=np.uint8)

@@ -50,14 +50,8 @@ def force_align(
     biases: Sequence[Floats] = (),
 ) -> list[Path | None]:
     """The best path through each transcript; None where the sequence is too short for it."""
-    return list(
-        map(
-            best_path,
-            graphs,
-            _scores(gaussians, tying, graphs, sequences, scale, biases),
-            strict=True,
-        )
-    )
+    scores = _scores(gaussians, tying, graphs, sequences, scale, biases)
+    return list(map(best_path, graphs, scores, strict=True))
 
 
 def _scores(

@@ -99,14 +99,8 @@ class LipModel:
 
     def project(self, take: Take) -> Track:
         modes = filter(None, (self.shape, self.appearance, self.crop, self.edge))
-        rows = list(
-            map(
-                Modes.project,
-                modes,
-                _streams(take, self._both_halves, bool(self.edge)),
-                strict=True,
-            )
-        )
+        streams = _streams(take, self._both_halves, bool(self.edge))
+        rows = list(map(Modes.project, modes, streams, strict=True))
         build = build_of(take.landmarks, in_head_frame(take.landmarks))
         return Track(take.times, np.concatenate([*rows, build], axis=1))
 

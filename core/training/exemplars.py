@@ -7,6 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from lipwise.core.aliases import Floats
+from lipwise.core.lips.features import Track
 from lipwise.core.parallel import IMPORTING
 from lipwise.core.recognition.templates import (
     KEPT,
@@ -38,10 +39,12 @@ def templates_of(alignment: Alignment, copies: Sequence[tuple[int, Floats]]) -> 
     return replace(empty, templates=tuple(kept))
 
 
-def redrawn(templates: Templates, alignment: Alignment, frames: Sequence[Floats]) -> Templates:
-    """The same takes, from other `(T, N_PARAMETERS)` frames of each example."""
-    indices = (each.example for each in templates.templates)
-    made = tuple(_template(templates, alignment, index, frames[index]) for index in indices)
+def redrawn(templates: Templates, alignment: Alignment, tracks: Sequence[Track]) -> Templates:
+    """The same takes, from another track of each example."""
+    made = tuple(
+        _template(templates, alignment, i, tracks[i].at(alignment.examples[i].times))
+        for i in (each.example for each in templates.templates)
+    )
     return replace(templates, templates=made)
 
 

@@ -151,8 +151,7 @@ def refine(trained: Trained, report: Report = ignore) -> Model:
 
         if tune_up is None or tune_up.latest[index]:
             return [copy(take, kind) for kind in kinds]
-        today = tune_up.look.applied(take)
-        unaltered = model.lips.project(today)
+        today, unaltered = tune_up.look.applied(take), tune_up.tracks[index]
         # The compressed ones keep their look, in case the old seat comes back.
         return [
             copy(take, kind)
@@ -185,11 +184,10 @@ def refine(trained: Trained, report: Report = ignore) -> Model:
     scorers = [scorer(index) for index in range(len(folds))]
     trials = _trials(alignment, folds, scorers, model.templates, graph)
     calibration = calibrate(trials, model.vocabulary)
+    if tune_up:
+        model = replace(model, templates=redrawn(model.templates, alignment, tune_up.tracks))
     return replace(
         model,
-        templates=redrawn(model.templates, alignment, tune_up.frames)
-        if tune_up
-        else model.templates,
         refinement=Refinement(ensemble, hardened(alignment, tracks), calibration),
         estimate=estimate(trials, calibration, model.vocabulary),
     )

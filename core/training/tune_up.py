@@ -32,7 +32,7 @@ _CORRELATED = 0.7
 class TuneUp:
     latest: Bools
     look: Look  # from the earlier takes to the latest
-    frames: Sequence[Floats]  # of each example, with that look
+    tracks: Sequence[Track]  # of each take, with that look
     noise: Floats  # turns independent noise into what the latest have beyond the earlier
 
     @classmethod
@@ -51,19 +51,19 @@ class TuneUp:
             *([each.take for each in compress(recordings, some)] for some in (~latest, latest))
         )
 
-        def as_of_today(index: int) -> Floats:
+        def as_of_today(index: int) -> Track:
             report(Progress("Refining", 0.0))
-            take, example = recordings[index].take, alignment.examples[index]
-            return lips.project(take if latest[index] else look.applied(take)).at(example.times)
+            take = recordings[index].take
+            return lips.project(take if latest[index] else look.applied(take))
 
-        today = list(in_parallel(as_of_today, range(len(recordings))))
-        spoken = (states >= N_SILENT for states in alignment.states)
-        frames = np.vstack(list(map(centred, today, spoken, strict=True)))
+        tracks = list(in_parallel(as_of_today, range(len(recordings))))
+        aligned = zip(tracks, alignment.examples, alignment.states, strict=True)
+        frames = np.vstack([centred(t.at(e.times), own >= N_SILENT) for t, e, own in aligned])
         states = np.concatenate(alignment.states)
         is_new = np.repeat(latest, list(map(len, alignment.states)))
         speech = states >= N_SILENT
         noise = added_noise(frames[speech], states[speech], is_new[speech])
-        return cls(latest, look, today, noise)
+        return cls(latest, look, tracks, noise)
 
     def weights(self) -> Floats:
         """`(takes,)`: how often to learn from each."""

@@ -18,11 +18,8 @@ def eight_hours(test):
     laps = []
     for number in range(round(8 * 3600 / lap)):
         start = time.process_time()
-        found = list(
-            filter(
-                None, map(reader.push, track.times + number * lap, track.parameters, strict=True)
-            )
-        )
+        pushed = map(reader.push, track.times + number * lap, track.parameters, strict=True)
+        found = list(filter(None, pushed))
         memory = int(Path("/proc/self/statm").read_text().split()[1]) * 4096 / 1e6
         errors = grid.errors_of([" ".join(cache.texts(test))], [found])
         wait = np.median([each.decided_at - each.end for each in found])

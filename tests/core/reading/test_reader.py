@@ -41,12 +41,8 @@ def test_a_stream_of_sentences_is_split_and_read(demo_recogniser, takes):
     found = read(demo_recogniser, np.vstack([take.track.parameters for take in takes]))
     assert len(found) == len(takes)
     said = (spellings(take.transcript) for take in takes)
-    assert (
-        sum(
-            map(word_errors, said, (u.spellings for u in found), strict=True), WordErrors()
-        ).accuracy
-        > 0.85
-    )
+    errors = map(word_errors, said, (u.spellings for u in found), strict=True)
+    assert sum(errors, WordErrors()).accuracy > 0.85
     for utterance in found:
         assert json.loads(json.dumps(utterance.to_json()))["accepted"] is True
         assert 0 < utterance.decided_at - utterance.end < 1

@@ -42,24 +42,25 @@ def test_only_a_short_last_sitting_is_a_tune_up(puppet_trained, sittings, is_one
     assert bool(found) == is_one
 
 
-def test_a_tuned_model_reads_both_looks():
+@pytest.fixture(scope="module")
+def tuned():
     look = Look.random(np.random.default_rng(3))
     today = [
         replace(recording, take=look.applied(recording.take), sitting=2)
         for recording in puppet.recordings(puppet.PHRASES[:2], seed=20)
     ]
-    recogniser = Recogniser(refine(train(puppet.recordings() + today, puppet.VOCABULARY)))
+    return look, train(puppet.recordings() + today, puppet.VOCABULARY)
+
+
+def test_a_tuned_model_reads_both_looks(tuned):
+    look, trained = tuned
+    recogniser = Recogniser(refine(trained))
     takes = [puppet.take(text, 40) for text in puppet.PHRASES]
     assert grid.error_rate(recogniser, puppet.PHRASES * 2, [*takes, *map(look.applied, takes)]) == 0
 
 
-def test_a_tune_up_brings_the_templates_nearer_to_todays_takes(brief_refinement):
-    look = Look.random(np.random.default_rng(3))
-    today = [
-        replace(recording, take=look.applied(recording.take), sitting=2)
-        for recording in puppet.recordings(puppet.PHRASES[:2], seed=20)
-    ]
-    trained = train(puppet.recordings() + today, puppet.VOCABULARY)
+def test_a_tune_up_brings_the_templates_nearer_to_todays_takes(tuned, brief_refinement):
+    look, trained = tuned
     model, earlier = trained.model, trained.alignment.examples[2]
     frames = model.lips.project(look.applied(trained.recordings[2].take)).at(earlier.times)
     before, after = (
