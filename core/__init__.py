@@ -6,7 +6,14 @@ from lipwise.core.errors import InputError
 
 # The libraries take a second to load, so they wait until something is used.
 lazy from lipwise.core.api.lipreader import Lipreader
-lazy from lipwise.core.api.maps import cluster, compare, find_map, published_maps, standard_maps
+lazy from lipwise.core.api.maps import (
+    cluster,
+    compare,
+    find_map,
+    published_maps,
+    save_map,
+    standard_maps,
+)
 lazy from lipwise.core.api.speakers import (
     change_vocabulary,
     enrol,
@@ -43,5 +50,6 @@ __all__ = [
     "published_maps",
     "remove_speaker",
     "rename_speaker",
+    "save_map",
     "standard_maps",
 ]

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
+from lipwise.core.face.clip import Clip
 from lipwise.core.face.tracking import each_video, take_of
 from lipwise.core.speakers.archive import pack
 from lipwise.core.speakers.folder import DiskFolder
@@ -44,11 +45,12 @@ def main():
     rows = read_video_list(arguments.unseen)
     rows = [rows[i] for i in np.random.default_rng(0).permutation(len(rows))[:UNSEEN]]
     transcripts = transcripts_of(arguments.unseen, rows, model.vocabulary)
-    takes = each_video(take_of, [row.video for row in rows], print)
+    takes = list(each_video(take_of, [row.video for row in rows], print))
     unseen = [Recording.of(transcripts[i], take, 0).tracked(model.lips) for i, take in takes]
     # Only the studies see these, and they use only the Gaussians' columns.
     trained = [rounded(t, model.gaussians.columns) for t in speaker.tracked_takes(model)[:TRAINED]]
-    tracks = DemoTracks(tuple(trained), tuple(map(rounded, unseen)))
+    clips = tuple(Clip.of(take, take.times[0], take.times[-1]) for _, take in takes)
+    tracks = DemoTracks(tuple(trained), tuple(map(rounded, unseen)), clips)
 
     folder = DiskFolder(Path(__file__).parents[1] / "models" / DEMO)
     files = {

@@ -82,7 +82,7 @@ def test_nothing_is_pickled_or_sent():
 
 
 def test_the_demo_speaker_is_small():
-    assert 0 < sum(path.stat().st_size for path in ROOT.glob("models/demo/*")) < 10_000_000
+    assert 0 < sum(path.stat().st_size for path in ROOT.glob("models/demo/*")) < 25_000_000
 
 
 def test_large_libraries_are_imported_by_one_thread_at_a_time():

@@ -10,7 +10,7 @@ from lipwise import core
 from lipwise.app.cli.options import Faults, json_option, list_argument
 from lipwise.app.cli.terminal import printable, progress_bar, say
 
-_VOCABULARY = "grid, alphabet, digits, everyday, party, or a file of phrases."
+_VOCABULARY = "grid, alphabet, digits, everyday, party, sounds, or a file of phrases."
 
 
 @click.command()
@@ -103,9 +103,8 @@ def change_vocabulary(name: str, vocabulary: str) -> None:
 
 def _describe(lipreader: core.Lipreader) -> None:
     name, model = lipreader.name, lipreader.model
-    lines = [
-        f"{name}: {len(model.takes)} takes, {model.vocabulary.title}, map {model.best_map_name}."
-    ]
+    visemes = f"{len(model.personal.classes)} visemes"
+    lines = [f"{name}: {len(model.takes)} takes, {model.vocabulary.title}, {visemes}."]
     if count := (estimate := model.estimate).errors.words:
         lines.append(f"Expect {estimate.describe()}, from {count} held-out {estimate.unit}.")
     if unrecorded := model.unrecorded_words():

@@ -17,6 +17,7 @@ from lipwise.core.studies.map_study import (
     standard_error,
 )
 from lipwise.core.visemes.bear import BEAR_NAMES
+from lipwise.core.visemes.personal import MINE
 from lipwise.core.visemes.published import PublishedMap, consonant_maps, vowel_maps
 
 if TYPE_CHECKING:
@@ -25,7 +26,7 @@ if TYPE_CHECKING:
 _CORRECT = "Words correct (%)"
 METHOD = (
     "Ten-fold cross-validation of plain viseme HMMs. Each fold has its own flat start, transform "
-    "and Bear maps, made from its training takes alone, and every map shares the fold's phoneme "
+    "and own maps, made from its training takes alone, and every map shares the fold's phoneme "
     "alignment. Error bars are one standard error over the folds."
 )
 
@@ -83,7 +84,8 @@ def headline(study: MapStudy) -> str:
     rates = dict(zip(study.names, study.overall(), strict=True))
     published, own = study.names[study.best_published()], max(BEAR_NAMES, key=rates.__getitem__)
     return (
-        f"Words correct: {rates[published]:.1%} with the best published map ({published}), "
+        f"Words correct: {rates[MINE]:.1%} with the personal map, "
+        f"{rates[published]:.1%} with the best published map ({published}), "
         f"{rates[own]:.1%} with the best Bear map ({own}), {rates['phonemes']:.1%} with phonemes."
     )
 
@@ -164,13 +166,13 @@ def _compression(study: MapStudy, figure: Figure, colours: Palette) -> None:
 
 
 def _bear_maps(studies: Sequence[MapStudy], figure: Figure, colours: Palette) -> None:
-    labels = [*BEAR_NAMES, "Best\npublished", "Phonemes"]
+    labels = [MINE, *BEAR_NAMES, "Best\npublished", "Phonemes"]
     width = 0.8 / len(studies)
     panels = figure.subplots(1, 2, sharey=True)
     for axes, insertions in zip(panels, (False, True), strict=True):
         for number, study in enumerate(studies):
             maps = [
-                *map(study.names.index, BEAR_NAMES),
+                *map(study.names.index, (MINE, *BEAR_NAMES)),
                 study.best_published(),
                 study.names.index("phonemes"),
             ]

@@ -177,11 +177,8 @@ class ReadPage(QWidget):
 
     def _show_mouth(self, sight: Sight) -> None:
         if (reader := self._session.live.feed.reader) and sight.parameters is not None:
-            model = reader.recogniser.model
-            if sight.mouth:
-                self._mouth.show_picture(model.portrait.draw(sight.parameters, zoom=3)[:, ::-1])
-            else:
-                self._mouth.show_lips(model.portrait.lips(sight.parameters))
+            drawn = reader.recogniser.model.portrait.draw(sight.parameters, zoom=3)
+            self._mouth.show_picture(drawn[:, ::-1] if sight.mouth else drawn)
         elif sight.truth is None:
             self._mouth.show_picture(
                 patch_to_bgr(sight.mouth.patch)[:, ::-1] if sight.mouth else None

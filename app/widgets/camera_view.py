@@ -1,4 +1,4 @@
-"""The mirrored camera with the lips outlined or, in a replay, the mouth drawn from the model."""
+"""The mirrored camera with the lips outlined or, in a replay, the recorded mouth."""
 
 import time
 from collections import deque
@@ -14,11 +14,13 @@ from lipwise.app.widgets.theme import colours
 from lipwise.app.widgets.words import paint_words, toned
 from lipwise.app.window.live import Live
 from lipwise.core.aliases import Floats, Pixels, Seconds
+from lipwise.core.face.clip import enlarged
 from lipwise.core.face.landmarks import INNER_LIP, OUTER_LIP
 from lipwise.core.reading.feed import Sight
 
 # A hint must hold this long before it shows, or it would flicker.
 _STEADY: Seconds = 0.5
+_LEAST_BADGED = 100
 _ON_PICTURE = palette(dark=True)
 
 
@@ -33,7 +35,7 @@ def outline_lips(painter: QPainter, points: Floats, colour: str, width: float) -
 
 class CameraView(Painted):
     def __init__(self, live: Live) -> None:
-        super().__init__(least_height=120)
+        super().__init__(least_height=90)
         self.delays: deque[Seconds] = deque(maxlen=300)  # from a frame's arrival to its painting
         self.hint, self.fault = "", live.fault
         self._feed = live.feed
@@ -49,10 +51,8 @@ class CameraView(Painted):
             self.hint = self._pending
         self.fault, self._replaying = sight.fault, sight.truth is not None
         if self.isVisible():
-            if self._replaying and sight.parameters is not None and (reader := self._feed.reader):
-                self._drawn = to_image(
-                    reader.recogniser.model.portrait.draw(sight.parameters, zoom=5)
-                )
+            if sight.patch is not None:
+                self._drawn = to_image(enlarged(sight.patch))
             self.update()
 
     def paint(self, painter: QPainter, area: QRectF) -> None:
@@ -61,7 +61,7 @@ class CameraView(Painted):
         if self._replaying and self._drawn:
             shown = fitted(self._drawn.width(), self._drawn.height(), area)
             draw_picture(painter, shown, self._drawn, 12)
-            self._badge(painter, shown, "Replay: drawn from the model", top=True)
+            self._badge(painter, shown, "Replay", top=True)
         elif picture and not self.fault:
             self._badge(painter, self._paint_picture(painter, area, *picture), self.hint, top=False)
         else:
@@ -97,7 +97,7 @@ class CameraView(Painted):
         return shown
 
     def _badge(self, painter: QPainter, area: QRectF, text: str, *, top: bool) -> None:
-        if text:
+        if text and area.height() > _LEAST_BADGED:
             size = max(13, area.height() / (24 if top else 14))
             width = QFontMetricsF(font(size, bold=True)).horizontalAdvance(text) + 1.6 * size
             box = QRectF(0, 0, min(width, area.width() - 12), 1.8 * size)

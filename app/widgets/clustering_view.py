@@ -5,7 +5,8 @@ from PySide6.QtCore import QRectF, Qt, QVariantAnimation
 from PySide6.QtGui import QColor, QPainter, QPen
 
 from lipwise.app.figures.palette import series_colour
-from lipwise.app.widgets.painting import RIGHT, Painted, fill, fitted, write
+from lipwise.app.widgets.notation import paint_sound, symbol
+from lipwise.app.widgets.painting import Painted, fill, fitted, write
 from lipwise.app.widgets.theme import colours
 from lipwise.core.visemes.bear import Step
 from lipwise.core.visemes.confusions import Confusions
@@ -52,8 +53,8 @@ class ClusteringView(Painted):
             return
         square = fitted(1.25, 1, area)
         down = square.height() / (len(self._labels) + 1.2)
-        across = square.width() / (len(self._labels) + 1.5)
-        left, top, places = square.left() + 1.5 * across, square.top() + 1.2 * down, self._places()
+        across = square.width() / (len(self._labels) + 2.5)
+        left, top, places = square.left() + 2.5 * across, square.top() + 1.2 * down, self._places()
         whole = QRectF(left, top, across * len(places), down * len(places))
         fill(painter, whole, colours().raised, 2)
         ink = QColor(colours().text)
@@ -68,12 +69,12 @@ class ClusteringView(Painted):
         for label, place in zip(self._labels, places, strict=True):
             now = self._step is not None and label in self._step.phonemes
             colour = colours().accent if now else colours().quiet
-            beside = QRectF(square.left() - 4, top + place * down, 1.5 * across, down)
-            write(painter, beside, label, colour, 0.8 * down, RIGHT, bold=now)
+            beside = QRectF(square.left(), top + place * down, 2.5 * across, down)
+            paint_sound(painter, beside, label, colour, 0.85 * down)
             write(
                 painter,
                 QRectF(left + place * across, square.top(), across, down),
-                label,
+                symbol(label),
                 colour,
                 0.75 * down,
                 bold=now,

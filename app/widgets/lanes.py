@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from PySide6.QtCore import QRectF, QVariantAnimation
 from PySide6.QtGui import QPainter
 
-from lipwise.app.widgets.map_picker import map_title
 from lipwise.app.widgets.painting import LEFT, RIGHT, Painted, fill, write
 from lipwise.app.widgets.theme import colours
 from lipwise.app.widgets.traces import paint_visemes
@@ -15,6 +14,7 @@ from lipwise.app.window.work import Worker
 from lipwise.core.reading.utterance import Utterance
 from lipwise.core.recognition.scoring import WordErrors, word_errors
 from lipwise.core.visemes.homophenes import phrase_groups
+from lipwise.core.visemes.stories import title_of
 from lipwise.core.visemes.viseme_map import VisemeMap
 
 _REVEAL_MS = 500
@@ -93,7 +93,7 @@ class Lanes(Painted):
         write(
             painter,
             part(0.012, 0.2, 0.1, 0.55),
-            map_title(lane.viseme_map.name),
+            title_of(lane.viseme_map.name),
             colours().text,
             large,
             LEFT,

@@ -6,17 +6,10 @@ from PySide6.QtWidgets import QComboBox
 
 from lipwise.app.widgets.controls import refill
 from lipwise.core.visemes.published import consonant_maps, vowel_maps
+from lipwise.core.visemes.stories import title_of
 
 # The paper's best and worst, ahead of the other pairings.
 _NOTED = ("lee+lee", "woodward+disney", "hazen+hazen", "jeffers+jeffers")
-
-
-def map_title(name: str) -> str:
-    if "+" in name:
-        return name.title().replace("+", " + ")
-    return {"phonemes": "Phonemes"}.get(
-        name, f"Bear {name}" if name[:2] in ("B1", "B2", "B3", "B4") else name
-    )
 
 
 def refill_maps(target: QComboBox, own: Iterable[str], chosen: str, nothing: str = "") -> None:
@@ -25,6 +18,6 @@ def refill_maps(target: QComboBox, own: Iterable[str], chosen: str, nothing: str
         f"{consonants}+{vowels}" for consonants in consonant_maps() for vowels in vowel_maps()
     )
     names = dict.fromkeys([*own, "phonemes", *_NOTED, *pairings])
-    choices = [(map_title(name), name) for name in names]
+    choices = [(title_of(name), name) for name in names]
     refill(target, [(nothing, ""), *choices] if nothing else choices, chosen)
     target.view().setMinimumWidth(250)

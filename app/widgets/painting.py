@@ -1,5 +1,7 @@
 """What the hand-painted widgets share."""
 
+import math
+
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QImage, QPainter, QPainterPath, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
@@ -90,3 +92,20 @@ def draw_picture(painter: QPainter, area: QRectF, image: QImage, radius: float =
     painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
     painter.drawImage(fitted(image.width(), image.height(), area, cover=True), image)
     painter.restore()
+
+
+def largest_grid(count: int, area: QRectF, aspect: float = 1.0) -> list[QRectF]:
+    """The cells, about `aspect` times as wide as tall, of the grid that makes them largest."""
+
+    def height(columns: int) -> float:
+        return min(area.width() / columns / aspect, area.height() / math.ceil(count / columns))
+
+    columns = max(range(1, count + 1), key=height, default=1)
+    rows = max(1, math.ceil(count / columns))
+    across = min(area.width() / columns, 1.25 * aspect * area.height() / rows)
+    down = min(area.height() / rows, 1.15 * area.width() / columns / aspect)
+    left, top = area.center().x() - across * columns / 2, area.center().y() - down * rows / 2
+    return [
+        QRectF(left + i % columns * across, top + i // columns * down, across, down)
+        for i in range(count)
+    ]

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QFrame
 
 from lipwise.app.figures.palette import series_colour, viseme_colour
 from lipwise.app.widgets.controls import column
+from lipwise.app.widgets.notation import symbol
 from lipwise.app.widgets.painting import LEFT, Painted, fill, font, ink_on, write
 from lipwise.app.widgets.theme import colours
 from lipwise.app.window.live import Live
@@ -38,8 +39,18 @@ def paint_visemes(
         box = QRectF(left, area.top(), max(1, width - 1), area.height())
         colour = viseme_colour(viseme.label)
         fill(painter, box, colour, 3)
-        if width > 8 * len(viseme.phoneme):
-            write(painter, box, viseme.phoneme, ink_on(colour), 0.55 * area.height())
+        if width > 8 * len(name := symbol(viseme.phoneme)):
+            write(painter, box, name, ink_on(colour), 0.55 * area.height())
+
+
+def still_plot() -> tuple[pyqtgraph.GraphicsView, pyqtgraph.ViewBox]:
+    """A plot that takes neither the mouse nor the keys, and the view that its items go in."""
+    plot = pyqtgraph.GraphicsView(background=None)
+    plot.setStyleSheet("background: transparent")
+    plot.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    plot.setMinimumHeight(50)
+    plot.setCentralItem(view := pyqtgraph.ViewBox(enableMouse=False, enableMenu=False))
+    return plot, view
 
 
 class _Timeline(Painted):
@@ -76,13 +87,8 @@ class Traces(QFrame):
         self._timeline = _Timeline()
         self._timeline.setFixedHeight(26)
         self._timeline.setHidden(for_a_crowd)
-        self._plot = pyqtgraph.GraphicsView(background=None)
-        self._plot.setStyleSheet("background: transparent")
-        self._plot.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self._plot.setMinimumHeight(50)
-        view = pyqtgraph.ViewBox(enableMouse=False, enableMenu=False)
+        self._plot, view = still_plot()
         view.setRange(xRange=(-_SPAN, 0), yRange=(0, 1), padding=0)
-        self._plot.setCentralItem(view)
         self._curves, width = [], (5 if for_a_crowd else 2) * self.devicePixelRatioF()
         for index, name in enumerate(_NAMES):
             pen = pyqtgraph.mkPen(series_colour(index), width=width)

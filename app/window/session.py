@@ -63,7 +63,7 @@ class Session(QObject):
     def replay(self) -> None:
         self._chose_speaker = False
         self._open(DEMO)
-        self.sources.use(Replay(lambda: self.store.demo().tracks.unseen))
+        self.sources.use(Replay(lambda: self.store.demo().tracks.replays()))
 
     def choose_speaker(self, name: str) -> None:
         if name not in (DEMO, GUEST):

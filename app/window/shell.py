@@ -22,6 +22,7 @@ from lipwise.app.widgets.controls import (
     row,
     shortcut,
 )
+from lipwise.app.widgets.notation import use_notation
 from lipwise.app.widgets.notice import Notice
 from lipwise.app.widgets.theme import apply_theme, is_dark
 from lipwise.app.window.session import Session
@@ -52,6 +53,7 @@ class Window(QMainWindow):
         self.open_day: OpenDay | None = None
         by_system = QGuiApplication.styleHints().colorScheme() != Qt.ColorScheme.Light
         apply_theme(dark=bool(session.settings.value("dark", by_system, bool)))
+        use_notation(str(session.settings.value("notation")))
         self.notice, self.read_page, self._pages = Notice(), ReadPage(session), QStackedWidget()
         self._pages.addWidget(self.read_page)
         self._tabs = {name: button(name, partial(self.show_page, name), "tab") for name in PAGES}
@@ -116,7 +118,11 @@ class Window(QMainWindow):
     def maps_page(self) -> MapsPage:
         from lipwise.app.pages.maps.page import MapsPage
 
-        return MapsPage(self.session)
+        page, speakers = MapsPage(self.session), self.session.speakers
+        page.tiles.firming_wanted.connect(
+            lambda: self._in_wizard(lambda wizard: wizard.firm_up(speakers.current, speakers.model))
+        )
+        return page
 
     @cached_property
     def speakers_page(self) -> SpeakersPage:

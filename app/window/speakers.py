@@ -93,6 +93,7 @@ class Speakers(QObject):
     def find_map(self, name: str) -> VisemeMap:
         return find_map(name, self.maps())
 
-    def save_map(self, viseme_map: VisemeMap) -> None:
-        self.current.save_map(viseme_map)
+    def save_map(self, viseme_map: VisemeMap) -> str:
+        name = self.current.save_map(viseme_map)
         self.maps_changed.emit()
+        return name

@@ -10,7 +10,7 @@ from lipwise.core.visemes import catalogue
 from lipwise.core.visemes.bear import bear_maps, garbage
 from lipwise.core.visemes.confusions import read_confusions
 from lipwise.core.visemes.published import PublishedMap, all_pairings, consonant_maps, vowel_maps
-from lipwise.core.visemes.viseme_map import VisemeMap, phoneme_map
+from lipwise.core.visemes.viseme_map import VisemeMap, phoneme_map, write_map
 
 if TYPE_CHECKING:
     from lipwise.core.api.lipreader import Lipreader
@@ -26,6 +26,11 @@ class Clustering:
 def find_map(name: AnyPath) -> VisemeMap:
     """`phonemes`, CONSONANTS+VOWELS or a map file."""
     return catalogue.find_map(os.fspath(name), {})
+
+
+def save_map(viseme_map: VisemeMap, file: AnyPath) -> None:
+    """As lines if the name ends in `.txt` or `.csv`, and otherwise as JSON."""
+    write_map(viseme_map, os.fspath(file))
 
 
 def published_maps() -> dict[str, list[PublishedMap]]:

@@ -7,6 +7,7 @@ import cv2
 import numpy as np
 
 from lipwise.core.aliases import Floats, Ints, Pixels
+from lipwise.core.face.clip import SHOWN
 from lipwise.core.face.landmarks import LIPS
 from lipwise.core.face.patch import CENTRE, HEIGHT, WIDTH, in_patch, patch_to_bgr
 from lipwise.core.face.take import Take
@@ -20,8 +21,6 @@ _RIDGE = 1.0
 _REACH = 3.5
 _EDGE = np.array([(0, 0), (1, 0), (2, 0), (0, 1), (2, 1), (0, 2), (1, 2), (2, 2)])
 _BORDER = _EDGE * (WIDTH / 2 + 8, HEIGHT / 2 + 8) - 8.5
-# Of the patch, the part that is always face.
-_SHOWN = (slice(6, 48), slice(4, 60))
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,7 +60,7 @@ class Portrait:
         texture = colours.clip(0, 255).astype(np.uint8).reshape(HEIGHT, WIDTH, 3)
         shape = np.vstack([self.lips(parameters), _BORDER])
         picture = _warp(texture, self.triangles, self.mesh, shape, zoom)
-        rows, columns = (slice(part.start * zoom, part.stop * zoom) for part in _SHOWN)
+        rows, columns = (slice(part.start * zoom, part.stop * zoom) for part in SHOWN)
         return np.ascontiguousarray(picture[rows, columns])
 
 

@@ -43,6 +43,7 @@ class Sight:
     fault: str = ""
     frame_rate: float = 0.0
     likeness: Floats | None = None
+    patch: Pixels | None = None  # in a replay
 
 
 class Feed:
@@ -170,9 +171,9 @@ class Feed:
             reader.hand_over(item.time, mouths)
         times.append(item.time)
         rate = (len(times) - 1) / max(times[-1] - times[0], 1e-3) if len(times) > 5 else 0.0
-        mouth, advice, truth, looks = None, Guidance(), None, None
+        mouth, advice, truth, looks, patch = None, Guidance(), None, None, None
         if isinstance(item, Replayed):
-            parameters, truth = item.parameters, item.truth
+            parameters, patch, truth = item.parameters, item.patch, item.truth
         else:
             assert self._tracker is not None
             self._tracker.holding = self.holding
@@ -188,7 +189,18 @@ class Feed:
         partial = reader.partial() if reader else Partial()
         take = _take_of(ended, mouths)
         return Sight(
-            item.time, mouth, parameters, advice, partial, ended, take, truth, "", rate, looks
+            item.time,
+            mouth,
+            parameters,
+            advice,
+            partial,
+            ended,
+            take,
+            truth,
+            "",
+            rate,
+            looks,
+            patch,
         )
 
 

@@ -141,7 +141,7 @@ class Reader:
             search = Viterbi(graph.states, memory=len(scores))
             search.push(graph_scores(graph, scores, math.inf))
             path, times = search.best(complete=False) or path, stretch.times
-        shown = self.viseme_map or self.recogniser.model.best_map
+        shown = self.viseme_map or self.recogniser.model.personal.viseme_map
         return Partial(graph.text(path), visemes_of(path, times, self.recogniser, shown))
 
     def reset(self, *, broken: bool = False) -> None:

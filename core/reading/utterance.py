@@ -75,7 +75,7 @@ class Utterance:
         recogniser: Recogniser,
         decided_at: Seconds,
     ) -> Utterance:
-        best, shown = ranking.best, recogniser.model.best_map
+        best, shown = ranking.best, recogniser.model.personal.viseme_map
         words = _words_of(best, stretch, [evidence.in_vocabulary * each for each in evidence.words])
         others = [each.text for each in ranking.decodings[1:]]
         return cls(

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
-from lipwise.core.aliases import Floats
+from lipwise.core.face.clip import Clip
 from lipwise.core.lips.identity import Identity
 from lipwise.core.lips.lip_model import LipModel
 from lipwise.core.lips.portrait import Portrait
@@ -12,16 +12,12 @@ from lipwise.core.recognition.calibration import Calibration
 from lipwise.core.recognition.ensemble import Ensemble
 from lipwise.core.recognition.gaussian_model import GaussianModel
 from lipwise.core.recognition.scoring import WordErrors
-from lipwise.core.recognition.segments import LABELS
 from lipwise.core.recognition.templates import Templates
-from lipwise.core.recognition.units import N_SILENT
 from lipwise.core.visemes.bear import bear_maps
 from lipwise.core.visemes.confusions import Confusions
+from lipwise.core.visemes.personal import MINE, PersonalMap
 from lipwise.core.visemes.viseme_map import VisemeMap
 from lipwise.core.vocabulary.vocabulary import Vocabulary
-
-# With fewer phonemes than this in all the takes, most confusions are chance.
-_SKETCH_PHONEMES = 500
 
 
 @dataclass(frozen=True)
@@ -50,12 +46,14 @@ class Model:
     vocabulary: Vocabulary
     lips: LipModel
     portrait: Portrait
-    poses: Floats  # for each of LABELS, the sums of 1 and of the lip parameters at its middles
+    frames_per_phoneme: float
     gaussians: GaussianModel
     templates: Templates
     identity: Identity
     confusions: Confusions
-    best_map_name: str
+    personal: PersonalMap
+    clips: tuple[Clip, ...]  # of each phoneme of `personal`
+    best_map_name: str  # whose visemes tie the states
     calibration: Calibration  # of the Gaussians alone
     estimate: Estimate  # of the refined model, where there is one
     takes: tuple[str, ...]  # the ids of those that it was trained on
@@ -64,25 +62,17 @@ class Model:
 
     @cached_property
     def maps(self) -> dict[str, VisemeMap]:
-        """The speaker's Bear maps, by name."""
-        return bear_maps(self.confusions)
+        """The speaker's personal map and their Bear maps, by name."""
+        return {MINE: self.personal.viseme_map} | bear_maps(self.confusions)
 
     @property
     def best_map(self) -> VisemeMap:
         return self.maps[self.best_map_name]
 
-    @property
-    def is_sketch(self) -> bool:
-        return int(self.confusions.counts.sum()) < _SKETCH_PHONEMES
-
-    @cached_property
-    def frames_per_phoneme(self) -> float:
-        return float(self.gaussians.statistics[N_SILENT:, 0].sum() / self.poses[1:, 0].sum())
-
-    def pose_of(self, phonemes: Iterable[str]) -> Floats | None:
-        """The mean `(N_PARAMETERS,)` of some phonemes, or None if none was recorded."""
-        sums = self.poses[[LABELS.index(phoneme) for phoneme in phonemes]].sum(0)
-        return sums[1:] / sums[0] if sums[0] else None
+    def clip_of(self, phonemes: Iterable[str]) -> Clip | None:
+        """The most typical mouth of some phonemes, or None if none was recorded."""
+        place = self.personal.most_typical(phonemes)
+        return None if place is None else self.clips[place]
 
     def unrecorded_words(self) -> list[str]:
         """Words that are built from visemes, those that would gain most from recording first."""

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from lipwise.core.errors import InputError
+from lipwise.core.face.clip import Clip
 from lipwise.core.parallel import in_parallel
 from lipwise.core.recognition.model import Model
 from lipwise.core.recognition.tracked_take import TrackedTake
@@ -20,16 +21,19 @@ from lipwise.core.speakers.take_file import decoded, encoded
 from lipwise.core.training.recording import Recording
 from lipwise.core.training.trainer import MAX_TAKES
 from lipwise.core.visemes.bear import BEAR_NAMES
+from lipwise.core.visemes.personal import MINE
 from lipwise.core.visemes.viseme_map import VisemeMap
 from lipwise.core.vocabulary.vocabulary import Vocabulary
 
 FORMAT = 1
 # Raised whenever features or training change, so that older models are rebuilt from their takes.
-MODEL_VERSION = 3
+MODEL_VERSION = 4
 PROFILE, MODEL, TRACKS = "speaker.json", "model.npz", "tracks.npz"
 DEMO = "demo"
 MAX_NAME = 60
 MAX_MAPS = 200
+# How a map that the user saved as "mine" is listed, beside the one that Lipwise makes.
+_SAVED_MINE = f"{MINE} (saved)"
 
 
 def checked_name(name: str, what: str = "name") -> str:
@@ -141,7 +145,7 @@ class Speaker:
         return unpack(self.folder.read(MODEL), Model, MODEL_VERSION)
 
     def maps(self, model: Model | None) -> dict[str, VisemeMap]:
-        """Bear's, and then the user's."""
+        """The personal map, Bear's, and then the user's."""
         return (model.maps if model else {}) | self.own_maps()
 
     def own_maps(self) -> dict[str, VisemeMap]:
@@ -153,11 +157,14 @@ class Speaker:
                     found = VisemeMap.from_json(data)
                 except InputError:
                     continue
-                maps[found.name] = found
+                name = _SAVED_MINE if found.name.casefold() == MINE else found.name
+                maps[name] = VisemeMap(name, found.visemes)
         return dict(sorted(maps.items()))
 
-    def save_map(self, viseme_map: VisemeMap) -> None:
+    def save_map(self, viseme_map: VisemeMap) -> str:
+        """Gives the name that it is listed under."""
         name = checked_name(viseme_map.name, "map's name")
+        name = MINE if name.casefold() == _SAVED_MINE else name
         if name.casefold() in map(str.casefold, (*BEAR_NAMES, "phonemes")) or "+" in name:
             raise InputError(f"{name!r} is kept for the standard maps. Choose another name.")
         if len({*self.own_maps(), name}) > MAX_MAPS:
@@ -165,6 +172,7 @@ class Speaker:
         digest = hashlib.sha256(name.casefold().encode()).hexdigest()[:16]
         data = json.dumps(VisemeMap(name, viseme_map.visemes).to_json()).encode()
         self.folder.write({f"map-{digest}.json": data})
+        return _SAVED_MINE if name.casefold() == MINE else name
 
     def check_writable(self) -> None:
         if self.read_only:
@@ -179,6 +187,10 @@ def take_file(take_id: str) -> str:
 class DemoTracks:
     trained: tuple[TrackedTake, ...]
     unseen: tuple[TrackedTake, ...]
+    clips: tuple[Clip, ...]  # of the unseen ones
+
+    def replays(self) -> list[tuple[TrackedTake, Clip]]:
+        return list(zip(self.unseen, self.clips, strict=True))
 
 
 class DemoSpeaker(Speaker):

@@ -1,6 +1,6 @@
 """Cross-validation that any number of maps can share (Bear & Harvey §3.2).
 
-Each fold has its own flat start, alignment, transform and Bear maps, from its training takes
+Each fold has its own flat start, alignment, transform and own maps, from its training takes
 alone. A map then only pools that fold's statistics, which takes milliseconds.
 """
 
@@ -21,7 +21,9 @@ from lipwise.core.recognition.tracked_take import TrackedTake
 from lipwise.core.recognition.units import spellings
 from lipwise.core.training.alignment import Example, align, examples_of
 from lipwise.core.training.folds import Fold, folds_of, phoneme_confusions, unit_graph
+from lipwise.core.training.tokens import Spoken
 from lipwise.core.visemes.bear import bear_maps
+from lipwise.core.visemes.personal import MINE, personal_map
 from lipwise.core.visemes.viseme_map import VisemeMap
 from lipwise.core.vocabulary.vocabulary import Vocabulary
 
@@ -34,7 +36,7 @@ class BenchFold:
     examples: Sequence[Example]  # those held out
     fold: Fold
     graph: WordGraph
-    bear_maps: dict[str, VisemeMap]
+    own_maps: dict[str, VisemeMap]  # the personal one, and Bear's
 
     def errors(self, viseme_map: VisemeMap) -> Ints:
         """The fields of `WordErrors`, for the map's plain HMMs."""
@@ -84,9 +86,8 @@ def bench_folds(
         confusions = phoneme_confusions(alignment, [Fold.of(alignment, fold) for fold in inner])
         model, tested = alignment.model, [examples[i] for i in held_out]
         fold = Fold(held_out, model, [moments(model.features(e.frames)) for e in tested])
-        return BenchFold(
-            tested, fold, vocabulary_graph(vocabulary, model.units), bear_maps(confusions)
-        )
+        maps = {MINE: personal_map(Spoken.of(alignment).tokens).viseme_map} | bear_maps(confusions)
+        return BenchFold(tested, fold, vocabulary_graph(vocabulary, model.units), maps)
 
     return in_parallel(prepare, folds_of([examples[i].transcript for i in testable]))
 

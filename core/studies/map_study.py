@@ -17,6 +17,7 @@ from lipwise.core.speakers.speaker import MODEL_VERSION, Speaker
 from lipwise.core.studies.map_bench import BenchFold, bench_folds
 from lipwise.core.training.folds import FOLDS
 from lipwise.core.visemes.bear import BEAR_NAMES
+from lipwise.core.visemes.personal import MINE
 from lipwise.core.visemes.published import all_pairings, consonant_maps, vowel_maps
 from lipwise.core.visemes.viseme_map import VisemeMap, phoneme_map
 
@@ -132,11 +133,11 @@ def run_study(speaker: Speaker, model: Model, report: Report = ignore) -> MapStu
     report(Progress("Comparing maps", 0.0))
     key = _key(speaker, model)
     fixed = [*all_pairings(), phoneme_map(), *speaker.own_maps().values()]
-    names = (*(each.name for each in fixed), *BEAR_NAMES)
+    names = (*(each.name for each in fixed), MINE, *BEAR_NAMES)
     errors, compression = [], []
     right, recognised = Counter[tuple[str, str]](), Counter[tuple[str, str]]()
     for fold in bench_folds(speaker.tracked_takes(model), model.vocabulary):
-        maps = [*fixed, *fold.bear_maps.values()]
+        maps = [*fixed, *fold.own_maps.values()]
         errors.append([fold.errors(each) for each in maps])
         compression.append([each.compression_factor for each in maps])
         for name in PAPER_MAPS:
@@ -157,7 +158,7 @@ def run_study(speaker: Speaker, model: Model, report: Report = ignore) -> MapStu
 
 def _in_labels_of(shown: VisemeMap, fold: BenchFold) -> list[tuple[str, bool]]:
     """A fold recognises with its own Bear map. Each class is filed under the one most like it."""
-    own = fold.bear_maps[shown.name]
+    own = fold.own_maps[shown.name]
     overlaps = {
         label: Counter(v for v in shown.transcribe(members) if v in shown.visemes).most_common(1)
         for label, members in own.visemes.items()

@@ -12,8 +12,8 @@ from lipwise.core.visemes.homophenes import phrase_groups, word_groups
 from lipwise.core.visemes.viseme_map import VisemeMap
 from lipwise.core.vocabulary.vocabulary import Vocabulary
 
-USUAL_LANES = ("phonemes", "B2-pruned", "B2", "B3", "lee+lee", "woodward+disney")
-CROWD_LANES = ("B2", "B3", "lee+lee", "woodward+disney")
+USUAL_LANES = ("mine", "phonemes", "B2", "B3", "lee+lee", "woodward+disney")
+CROWD_LANES = ("mine", "B2", "lee+lee", "woodward+disney")
 MAX_LANES = len(USUAL_LANES)
 _CANDIDATES = 200
 

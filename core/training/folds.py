@@ -14,7 +14,6 @@ from lipwise.core.recognition.graphs import WordGraph, grammar_graph
 from lipwise.core.recognition.segments import (
     LABELS,
     phoneme_indices,
-    phoneme_middles,
     phoneme_segments,
 )
 from lipwise.core.recognition.units import Transcript, Units
@@ -58,15 +57,6 @@ def unit_graph(model: GaussianModel, viseme_map: VisemeMap) -> WordGraph:
     """The map's recorded visemes in any order, each spelt as its label."""
     lexicon = {viseme_map.viseme_of(p): (p,) for p in model.recorded_phonemes()}
     return grammar_graph(loop_grammar(lexicon, mean_length=12), lexicon, Units(()))
-
-
-def poses(alignment: Alignment) -> Floats:
-    """`(len(LABELS), 1 + N_PARAMETERS)`: a count and a sum of each one's middle frames."""
-    sums = np.zeros((len(LABELS), 1 + alignment.examples[0].frames.shape[1]), np.float32)
-    for example, states in zip(alignment.examples, alignment.states, strict=True):
-        labels, middles = phoneme_middles(states, alignment.model.units)
-        np.add.at(sums, labels, np.insert(example.frames[middles], 0, 1, axis=1))
-    return sums
 
 
 def phoneme_confusions(alignment: Alignment, folds: Sequence[Fold]) -> Confusions:

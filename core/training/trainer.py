@@ -21,19 +21,21 @@ from lipwise.core.recognition.gaussian_model import GaussianScorer
 from lipwise.core.recognition.graphs import WordGraph
 from lipwise.core.recognition.model import Model, Refinement
 from lipwise.core.recognition.recogniser import vocabulary_graph
-from lipwise.core.recognition.scoring import WordErrors, word_errors
+from lipwise.core.recognition.scoring import word_errors
 from lipwise.core.recognition.templates import Templates
 from lipwise.core.recognition.units import N_SILENT, spellings
 from lipwise.core.training.alignment import Alignment, align, examples_of
 from lipwise.core.training.estimate import estimate
 from lipwise.core.training.exemplars import redrawn, templates_of
-from lipwise.core.training.folds import FOLDS, Fold, folds_of, phoneme_confusions, poses
+from lipwise.core.training.folds import FOLDS, Fold, folds_of, phoneme_confusions
 from lipwise.core.training.recording import Recording
 from lipwise.core.training.refinement import Recipe, hardened, train_ensemble
 from lipwise.core.training.thresholds import calibrate
+from lipwise.core.training.tokens import Spoken
 from lipwise.core.training.trials import Examiner, Scorer, Trial
 from lipwise.core.training.tune_up import TuneUp
 from lipwise.core.visemes.bear import bear_maps
+from lipwise.core.visemes.personal import personal_map
 from lipwise.core.visemes.viseme_map import VisemeMap
 from lipwise.core.vocabulary.vocabulary import Vocabulary
 
@@ -43,6 +45,8 @@ _MISREAD = 0.6
 _MAX_MISREAD = 0.25
 # A model of fewer takes is too poor a judge.
 _LEAST_TO_SCREEN = 30
+# Another map must beat the personal one by this many standard errors, since five have a try.
+_CLEARLY = 2.5
 # Altered copies, which show what may change on one face.
 _COPIES, _SMILES = 96, 0.6
 
@@ -75,7 +79,7 @@ class Trained:
 def train(
     recordings: Sequence[Recording], vocabulary: Vocabulary, report: Report = ignore
 ) -> Trained:
-    """The lip model, phoneme HMMs, confusions, Bear maps and a cross-validated estimate."""
+    """The lip model, phoneme HMMs, confusions, maps and a cross-validated estimate."""
     check_count(len(recordings), vocabulary)
     report(Progress("Learning the lips", 0.0))
     takes = [recording.take for recording in recordings]
@@ -102,7 +106,10 @@ def train(
         confusions = phoneme_confusions(alignment, folds)
         report(Progress("Gathering phonemes into visemes", start + 0.22, confusions))
         graph = vocabulary_graph(vocabulary, alignment.model.units)
-        best = _best_map(alignment, folds, graph, bear_maps(confusions))
+        spoken = Spoken.of(alignment)
+        personal = personal_map(spoken.tokens)
+        maps = [personal.viseme_map, *bear_maps(confusions).values()]
+        best = _best_map(alignment, folds, graph, maps)
         report(Progress("Checking each take", start + 0.28, best))
         scorers = [GaussianScorer(fold.model, fold.model.in_context(best)) for fold in folds]
         copies = list(in_parallel(copy, range(_COPIES)))
@@ -118,11 +125,13 @@ def train(
         vocabulary,
         lips,
         portrait,
-        poses(alignment),
+        float(np.sum(spoken.frame_tokens >= 0) / len(spoken.tokens.phonemes)),
         alignment.model,
         templates,
         Identity.fit([example.frames for example in alignment.examples], [c for _, c in copies]),
         confusions,
+        personal,
+        spoken.clips([recording.take for recording in kept]),
         best.name,
         calibration,
         estimate(trials, calibration, vocabulary),
@@ -199,19 +208,23 @@ def _folds(alignment: Alignment, count: int) -> list[Fold]:
 
 
 def _best_map(
-    alignment: Alignment, folds: Sequence[Fold], graph: WordGraph, maps: dict[str, VisemeMap]
+    alignment: Alignment, folds: Sequence[Fold], graph: WordGraph, maps: Sequence[VisemeMap]
 ) -> VisemeMap:
-    def error_rate(viseme_map: VisemeMap) -> float:
-        errors = WordErrors()
+    """The first, unless held-out takes clearly prefer another."""
+
+    def errors(viseme_map: VisemeMap) -> list[float]:
+        counts = []
         for fold in folds:
             paths = fold.decode(fold.model.in_context(viseme_map), graph)
             for index, path in zip(fold.held_out, paths, strict=True):
                 said = spellings(alignment.examples[index].transcript)
-                errors += word_errors(said, graph.text(path))
-        return errors.word_error_rate
+                counts.append(word_errors(said, graph.text(path)).word_error_rate)
+        return counts
 
-    rates = dict(zip(maps, in_parallel(error_rate, maps.values()), strict=True))
-    return maps[min(rates, key=lambda name: (rates[name], name != "B2"))]
+    rates = np.array(list(in_parallel(errors, maps)))
+    gains = rates[0] - rates
+    margins = gains.sum(1) - _CLEARLY * np.linalg.norm(gains, axis=1)
+    return maps[int(margins.argmax())]
 
 
 def _trials(

@@ -16,7 +16,7 @@ class PublishedMap:
 
     name: str
     year: int | None
-    origin: str
+    story: str
     classes: tuple[tuple[str, ...], ...]
     notes: tuple[str, ...]
 
@@ -71,7 +71,7 @@ def _read(kind: str) -> Mapping[str, PublishedMap]:
         name: PublishedMap(
             name=name,
             year=data["sources"][name].get("year"),
-            origin=data["sources"][name]["origin"],
+            story=data["sources"][name]["story"],
             classes=tuple(tuple(members.split()) for members in entry["classes"]),
             notes=tuple(entry.get("notes", ())),
         )

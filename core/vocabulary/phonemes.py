@@ -8,59 +8,66 @@ from lipwise.core.errors import InputError
 SILENCE = "sil"
 
 _VOWELS = {
-    "aa": ("ɑː", "father"),
-    "ae": ("æ", "cat"),
-    "ah": ("ʌ", "cup"),
-    "ao": ("ɔː", "saw"),
-    "aw": ("aʊ", "cow"),
-    "ax": ("ə", "about"),
-    "ay": ("aɪ", "my"),
-    "ea": ("eə", "hair"),
-    "eh": ("e", "bed"),
-    "er": ("ɜː", "bird"),
-    "ey": ("eɪ", "day"),
-    "ia": ("ɪə", "ear"),
-    "ih": ("ɪ", "sit"),
-    "iy": ("iː", "see"),
-    "oh": ("ɒ", "hot"),
-    "ow": ("əʊ", "go"),
-    "oy": ("ɔɪ", "boy"),
-    "ua": ("ʊə", "tour"),
-    "uh": ("ʊ", "book"),
-    "uw": ("uː", "blue"),
+    "aa": ("ɑː", "c[ar]"),
+    "ae": ("æ", "c[a]t"),
+    "ah": ("ʌ", "c[u]p"),
+    "ao": ("ɔː", "s[aw]"),
+    "aw": ("aʊ", "c[ow]"),
+    "ax": ("ə", "[a]go"),
+    "ay": ("aɪ", "p[ie]"),
+    "ea": ("eə", "h[air]"),
+    "eh": ("e", "b[e]d"),
+    "er": ("ɜː", "h[er]"),
+    "ey": ("eɪ", "d[ay]"),
+    "ia": ("ɪə", "[ear]"),
+    "ih": ("ɪ", "s[i]t"),
+    "iy": ("iː", "s[ee]"),
+    "oh": ("ɒ", "h[o]t"),
+    "ow": ("əʊ", "t[oe]"),
+    "oy": ("ɔɪ", "b[oy]"),
+    "ua": ("ʊə", "t[our]"),
+    "uh": ("ʊ", "b[oo]k"),
+    "uw": ("uː", "bl[ue]"),
 }
 _CONSONANTS = {
-    "b": ("b", "bat"),
-    "ch": ("tʃ", "chip"),
-    "d": ("d", "dog"),
-    "dh": ("ð", "this"),
-    "f": ("f", "fish"),
-    "g": ("ɡ", "goat"),
-    "hh": ("h", "hat"),
-    "jh": ("dʒ", "jam"),
-    "k": ("k", "key"),
-    "l": ("l", "leg"),
-    "m": ("m", "mat"),
-    "n": ("n", "net"),
-    "ng": ("ŋ", "sing"),
-    "p": ("p", "pat"),
-    "r": ("r", "red"),
-    "s": ("s", "sun"),
-    "sh": ("ʃ", "ship"),
-    "t": ("t", "top"),
-    "th": ("θ", "thin"),
-    "v": ("v", "van"),
-    "w": ("w", "wet"),
-    "y": ("j", "yes"),
-    "z": ("z", "zoo"),
-    "zh": ("ʒ", "measure"),
+    "b": ("b", "[b]at"),
+    "ch": ("tʃ", "[ch]ip"),
+    "d": ("d", "[d]og"),
+    "dh": ("ð", "[th]is"),
+    "f": ("f", "[f]an"),
+    "g": ("ɡ", "[g]o"),
+    "hh": ("h", "[h]at"),
+    "jh": ("dʒ", "[j]am"),
+    "k": ("k", "[k]ey"),
+    "l": ("l", "[l]eg"),
+    "m": ("m", "[m]at"),
+    "n": ("n", "[n]et"),
+    "ng": ("ŋ", "si[ng]"),
+    "p": ("p", "[p]at"),
+    "r": ("r", "[r]ed"),
+    "s": ("s", "[s]un"),
+    "sh": ("ʃ", "[sh]ip"),
+    "t": ("t", "[t]op"),
+    "th": ("θ", "[th]in"),
+    "v": ("v", "[v]an"),
+    "w": ("w", "[w]et"),
+    "y": ("j", "[y]es"),
+    "z": ("z", "[z]oo"),
+    "zh": ("ʒ", "u[s]ual"),
 }
 
 VOWELS = tuple(_VOWELS)
 CONSONANTS = tuple(_CONSONANTS)
 PHONEMES = VOWELS + CONSONANTS
 IPA = {phoneme: ipa for phoneme, (ipa, _) in (_VOWELS | _CONSONANTS).items()}
-EXAMPLE = {phoneme: word for phoneme, (_, word) in (_VOWELS | _CONSONANTS).items()}
+# A word with each sound, as the letters before it, its own, and those after.
+EXAMPLE = {p: tuple(re.split(r"[\[\]]", word)) for p, (_, word) in (_VOWELS | _CONSONANTS).items()}
+# Consonants from the lips to the throat, and then vowels from rounded through open to spread.
+_ORDER = (
+    "p b m f v w r th dh ch jh sh zh s z t d n l k g ng y hh "
+    "uw uh ua ow ao oy oh aw aa ay ah er ae eh ey ea ia ax ih iy"
+)
+FRONT_TO_BACK = tuple(_ORDER.split())
 
 # IPA without length marks, with the other spellings that dictionaries and eSpeak use.
 FROM_IPA = {ipa.rstrip("ː"): phoneme for phoneme, ipa in IPA.items()} | {

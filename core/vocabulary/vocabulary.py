@@ -25,7 +25,7 @@ from lipwise.core.vocabulary.vocabulary_file import MAX_CHARACTERS, VocabularyFi
 from lipwise.core.vocabulary.words import split_digits
 from lipwise.core.vocabulary.words import tokenise as tokenise
 
-BUNDLED = ("grid", "alphabet", "digits", "everyday", "party")
+BUNDLED = ("grid", "alphabet", "digits", "everyday", "party", "sounds")
 FORMAT = 1
 
 MAX_WORDS = 1000

@@ -80,7 +80,7 @@ def test_a_guest_leaves_nothing_on_disk(qtbot, open_window, wait, home, brief_re
     )
     window.shut_down()
     assert len(window.session.speakers.current.take_ids()) == 20
-    assert wizard.result.model.is_sketch
+    assert wizard.result.model.personal.unseen
     assert not [path for path in home.rglob("*") if path.is_file()]
 
 

@@ -7,7 +7,17 @@ import lipwise.core  # noqa: F401  It sets BLAS up, and so must come before NumP
 from lipwise.app.cli.terminal import hide_native_logs
 from tests import grid
 
-PARTS = ("people", "accuracy", "enrolling", "rejection", "studies", "speed", "window", "endurance")
+PARTS = (
+    "people",
+    "accuracy",
+    "enrolling",
+    "rejection",
+    "personal",
+    "studies",
+    "speed",
+    "window",
+    "endurance",
+)
 
 
 def main(wanted):

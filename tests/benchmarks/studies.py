@@ -19,7 +19,7 @@ from lipwise.core.studies.map_bench import bench_folds, cross_validated
 from lipwise.core.studies.map_study import critical_difference, run_study, standard_error
 from lipwise.core.tables import read_text
 from lipwise.core.visemes.bear import BEAR_NAMES
-from lipwise.core.visemes.published import consonant_maps, pairing, vowel_maps
+from lipwise.core.visemes.published import all_pairings, consonant_maps, pairing, vowel_maps
 from tests import grid
 from tests.benchmarks import cache
 from tests.benchmarks.speed import timed
@@ -45,10 +45,14 @@ def maps(test):
         yield f"The whole study, {size} takes", f"{seconds:.0f} s"
     rates, spread = study.overall(), standard_error(study.rates())
     order = np.argsort(-rates[:120], kind="stable")
-    named = map(study.names.index, ("phonemes", *BEAR_NAMES, *_CHECKED[:2]))
+    named = map(study.names.index, ("phonemes", "mine", *BEAR_NAMES, *_CHECKED[:2]))
     for index in (*named, order[0], order[-1]):
         place = f", {order.tolist().index(index) + 1} of 120" if index < 120 else ""
         yield study.names[index], f"{rates[index]:.1%} ± {100 * spread[index]:.1f}{place}"
+    sizes = [len(each.visemes) for each in all_pairings()]
+    count = len(model.personal.classes)
+    rival = max((i for i in range(120) if sizes[i] <= count), key=rates.__getitem__)
+    yield f"The best pairing of at most {count} visemes, as mine has", study.names[rival]
     for names, scores in (
         (consonant_maps(), study.grid().mean(2)),
         (vowel_maps(), study.grid().mean(1)),

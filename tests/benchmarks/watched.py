@@ -10,6 +10,7 @@ from pathlib import Path
 
 from lipwise.app.cli import main
 from lipwise.app.window import shell as windows
+from lipwise.core.lips.lip_model import N_PARAMETERS
 
 SECONDS, INTERVALS, PAGE = float(sys.argv[1]), int(sys.argv[2]), sys.argv[3]
 _SETTLING_MS = 6000
@@ -73,7 +74,7 @@ def watch(window):
         picker.setCurrentIndex(picker.findData("hazen+neti"))
         picker.activated.emit(0)
         session.speakers.recogniser.decode_plain(
-            np.zeros((99, len(session.speakers.model.poses[0]) - 1), "f4"),
+            np.zeros((99, N_PARAMETERS), "f4"),
             session.speakers.viseme_map,
         )
         tell(stage="closing", map_change=time.perf_counter() - start)

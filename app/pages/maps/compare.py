@@ -1,7 +1,8 @@
 """The Compare tab: two maps, joined by a ribbon for each phoneme."""
 
+from dataclasses import replace
 from functools import partial
-from itertools import pairwise
+from itertools import chain, pairwise
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
@@ -11,6 +12,7 @@ from lipwise.app.figures.palette import viseme_colour
 from lipwise.app.pages.maps.tab import Tab
 from lipwise.app.widgets.controls import card, column, label, picker, refill, row
 from lipwise.app.widgets.map_picker import refill_maps
+from lipwise.app.widgets.notation import named, paint_sound
 from lipwise.app.widgets.painting import Painted, draw_picture, fill, ink_on, write
 from lipwise.app.widgets.theme import colours
 from lipwise.app.widgets.viseme_board import Tile, tiles_of
@@ -19,18 +21,19 @@ from lipwise.core.errors import InputError
 from lipwise.core.recognition.model import Model
 from lipwise.core.speakers.speaker import Speaker
 from lipwise.core.visemes.catalogue import find_map
+from lipwise.core.visemes.differences import Pair, differences
+from lipwise.core.visemes.personal import MINE
+from lipwise.core.visemes.stories import story_of
 from lipwise.core.visemes.viseme_map import GARBAGE
-from lipwise.core.vocabulary.phonemes import PHONEMES
 
 _UNTANGLING_PASSES = 4
+_PAIRS_SHOWN = 3
 
 
 def _following(tiles: list[Tile], other: list[Tile]) -> list[Tile]:
     """Tiles, and the phonemes in each, in the order that crosses fewest ribbons to `other`."""
     place = {phoneme: i for i, phoneme in enumerate(p for tile in other for p in tile.phonemes)}
-    ordered = (
-        Tile(t.label, tuple(sorted(t.phonemes, key=place.__getitem__)), t.mouth) for t in tiles
-    )
+    ordered = (replace(t, phonemes=tuple(sorted(t.phonemes, key=place.__getitem__))) for t in tiles)
     return sorted(ordered, key=lambda tile: float(np.mean([place[p] for p in tile.phonemes])))
 
 
@@ -86,7 +89,7 @@ class Ribbons(Painted):
                 step = box.width() / len(tile.phonemes)
                 for index, phoneme in enumerate(tile.phonemes):
                     chip = QRectF(box.left() + index * step, names.top(), step, band)
-                    write(painter, chip, phoneme, ink_on(colour), 0.52 * band, bold=True)
+                    paint_sound(painter, chip, phoneme, ink_on(colour), 0.56 * band)
                     places[phoneme] = (
                         QPointF(chip.center().x(), names.top() if lower else names.bottom()),
                         colour,
@@ -109,20 +112,26 @@ class CompareTab(Tab):
         self._sides: list[tuple[Speaker, Model]] = []
         self.speakers = [picker("Speaker", partial(self._on_speaker, side)) for side in range(2)]
         self.maps = [picker("Map", self._draw, 18) for _ in range(2)]
-        hints = (
-            "Each ribbon is a sound. Sounds on one tile are one lip shape (viseme) to that map.",
-            "",
+        self._story = label(role="quiet")
+        hint = "Each ribbon is a sound. Sounds on one tile are one lip shape (viseme) to that map."
+        hints = label(hint, "quiet"), self._story
+        self.separates, self.merges = label(), label()
+        self._differences = card(
+            label("How you differ, where both halves of the takes agree on it", "heading"),
+            self.separates,
+            self.merges,
+            spacing=2,
         )
         top, bottom = (
-            row(speaker, chosen, (label(hint, "quiet"), 1))
+            row(speaker, chosen, (hint, 1))
             for speaker, chosen, hint in zip(self.speakers, self.maps, hints, strict=True)
         )
-        self.setLayout(column(top, (card((self.ribbons, 1)), 1), bottom))
+        self.setLayout(column(top, (card((self.ribbons, 1)), 1), bottom, self._differences))
 
     def refresh(self, model: Model) -> None:
         speakers = self.session.speakers
         self._sides = [(speakers.current, model)] * 2
-        for speaker, chosen, usual in zip(self.speakers, self.maps, ("B2", "lee+lee"), strict=True):
+        for speaker, chosen, usual in zip(self.speakers, self.maps, (MINE, "lee+lee"), strict=True):
             refill(speaker, speakers.choices(), speakers.key)
             refill_maps(chosen, self.session.speakers.maps(), chosen.currentData() or usual)
         self._draw()
@@ -137,10 +146,27 @@ class CompareTab(Tab):
         self._draw()
 
     def _draw(self) -> None:
-        recorded = {p for _, model in self._sides for p in model.gaussians.recorded_phonemes()}
-        shown = tuple(phoneme for phoneme in PHONEMES if phoneme in recorded)
+        models = [model for _, model in self._sides]
+        shown = tuple({phoneme for model in models for phoneme in model.personal.phonemes})
         top, bottom = (
-            tiles_of(find_map(chosen.currentData(), speaker.maps(model)), model, shown)
+            find_map(chosen.currentData(), speaker.maps(model))
             for chosen, (speaker, model) in zip(self.maps, self._sides, strict=True)
         )
-        self.ribbons.show_rows(top, bottom)
+        self.ribbons.show_rows(tiles_of(top, models[0], shown), tiles_of(bottom, models[1], shown))
+        self._story.setText(story_of(bottom.name))
+        self._differences.setVisible(top.name == MINE)
+        found = differences(
+            models[0].personal, models[1].personal if bottom.name == MINE else bottom
+        )
+        self.separates.setText(f"Only you tell apart: {_in_words(found.separates)}")
+        self.merges.setText(f"Alike only on you: {_in_words(found.merges)}")
+
+
+def _in_words(pairs: tuple[Pair, ...]) -> str:
+    varied: list[Pair] = []
+    for pair in pairs:
+        if len(varied) < _PAIRS_SHOWN and set(pair).isdisjoint(chain(*varied)):
+            varied.append(pair)
+    shown = "  ·  ".join(" and ".join(map(named, pair)) for pair in varied)
+    more = f"  ·  {len(pairs) - len(varied)} more" * (len(pairs) > len(varied))
+    return shown + more or "nothing that is beyond chance"

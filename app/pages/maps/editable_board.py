@@ -3,16 +3,10 @@
 from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPen
 
-from lipwise.app.widgets.painting import fill, write
+from lipwise.app.widgets.notation import paint_sound
+from lipwise.app.widgets.painting import fill
 from lipwise.app.widgets.theme import colours
-from lipwise.app.widgets.viseme_board import VisemeBoard
-
-_STEPS: dict[int, int] = {
-    Qt.Key.Key_Left: -1,
-    Qt.Key.Key_Up: -1,
-    Qt.Key.Key_Right: 1,
-    Qt.Key.Key_Down: 1,
-}
+from lipwise.app.widgets.viseme_board import ARROWS, VisemeBoard
 
 
 class EditableBoard(VisemeBoard):
@@ -20,7 +14,6 @@ class EditableBoard(VisemeBoard):
 
     def __init__(self) -> None:
         super().__init__()
-        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self._current = ""
         self._target: int | None = None  # while a phoneme is lifted, the tile under it
         self._pointer: QPointF | None = None
@@ -40,6 +33,7 @@ class EditableBoard(VisemeBoard):
             self._lift()
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        super().mouseMoveEvent(event)
         if self._pointer is not None:
             self._pointer = event.position()
             under = (i for i, box in enumerate(self.boxes()) if box.contains(event.position()))
@@ -51,7 +45,7 @@ class EditableBoard(VisemeBoard):
         self._drop()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        phonemes, step = list(self.places()), _STEPS.get(event.key())
+        phonemes, step = list(self.places()), ARROWS.get(event.key())
         if step and self._target is not None:
             self._target = (self._target + step) % len(self.tiles)
         elif step and phonemes:
@@ -85,9 +79,9 @@ class EditableBoard(VisemeBoard):
         if self._target is not None and chip:
             box = self.boxes()[self._target]
             painter.drawRoundedRect(box, 8, 8)
-            lifted = QRectF(0, 0, 48, 34)
+            lifted = QRectF(0, 0, 72, 34)
             lifted.moveCenter(self._pointer or box.center())
             fill(painter, lifted, colours().text)
-            write(painter, lifted, self._current, colours().background, 20, bold=True)
+            paint_sound(painter, lifted, self._current, colours().background, 20)
         elif self.hasFocus():
             painter.drawRoundedRect(chip or area.adjusted(2, 2, -2, -2), 6, 6)

@@ -12,12 +12,12 @@ from lipwise.app.widgets.controls import (
     card,
     confirmed,
     file_to_open,
-    file_to_save,
     label,
     picker,
     row,
 )
-from lipwise.app.widgets.map_picker import map_title, refill_maps
+from lipwise.app.widgets.map_picker import refill_maps
+from lipwise.app.widgets.map_saving import MAP_FILES, save_file
 from lipwise.app.widgets.viseme_board import Tile, tiles_of
 from lipwise.app.widgets.words import Words
 from lipwise.app.window.session import Session
@@ -27,10 +27,9 @@ from lipwise.core.recognition.model import Model
 from lipwise.core.speakers.speaker import MAX_NAME
 from lipwise.core.studies.map_bench import BenchFold, bench_folds, cross_validated
 from lipwise.core.training.folds import FOLDS
-from lipwise.core.visemes.viseme_map import GARBAGE, VisemeMap, phoneme_map, read_map, write_map
+from lipwise.core.visemes.stories import title_of
+from lipwise.core.visemes.viseme_map import GARBAGE, VisemeMap, phoneme_map, read_map
 from lipwise.core.vocabulary.phonemes import PHONEMES
-
-_FILES = "Maps (*.json *.txt *.csv)"
 
 
 class EditorTab(Tab):
@@ -103,8 +102,7 @@ class EditorTab(Tab):
             for name in speaker.own_maps()
         )
         if not taken or confirmed(self, f"Replace your map called {named.name}?", "Replace"):
-            self.session.speakers.save_map(named)
-            self._start = named
+            self._start = named = replace(named, name=self.session.speakers.save_map(named))
             self._show(named)
             self.start_picker.setCurrentIndex(max(0, self.start_picker.findData(named.name)))
             self.session.tell(f"{named.name} is saved, and is now in every list of maps.")
@@ -126,7 +124,7 @@ class EditorTab(Tab):
     def _show(self, viseme_map: VisemeMap) -> None:
         self.viseme_map, folds, start = viseme_map, self._folds, self._start
         if model := self.session.speakers.model:
-            tiles = tiles_of(viseme_map, model, PHONEMES)
+            tiles = tiles_of(replace(viseme_map, name=""), model, PHONEMES)
             spare = [] if tiles[-1].label == GARBAGE else [Tile(GARBAGE, ())]
             self.board.show_tiles([*tiles, *spare, Tile("", ())])
         self.figure.say("Measuring…" if folds or self._preparer.is_busy else "", "quiet")
@@ -139,17 +137,16 @@ class EditorTab(Tab):
     def _on_scored(self, accuracies: list[float]) -> None:
         now, before = accuracies
         self.figure.say(f"{now:.1%}", "accent")
-        change = f"{100 * (now - before):+.1f} points against {map_title(self._start.name)}. "
+        change = f"{100 * (now - before):+.1f} points against {title_of(self._start.name)}. "
         self.detail.setText(
             "of words right, by ten-fold cross-validation. "
             + change * (self.viseme_map.visemes != self._start.visemes)
         )
 
     def _import(self) -> None:
-        if path := file_to_open(self, "Import a map", _FILES):
+        if path := file_to_open(self, "Import a map", MAP_FILES):
             self._show(found := read_map(path))
             self.name.setText(found.name)
 
     def _export(self) -> None:
-        if path := file_to_save(self, "Export the map", "map.json", _FILES):
-            write_map(replace(self.viseme_map, name=self.name.text()), path)
+        save_file(self, replace(self.viseme_map, name=self.name.text()))

@@ -7,7 +7,6 @@ from rapidfuzz.distance.Levenshtein import distance
 
 from lipwise.app.pages.maps.tab import Tab
 from lipwise.app.widgets.controls import column, label, row
-from lipwise.app.widgets.map_picker import map_title
 from lipwise.app.widgets.painting import LEFT, Painted, fill, write
 from lipwise.app.widgets.theme import colours
 from lipwise.app.widgets.traces import paint_visemes
@@ -17,6 +16,7 @@ from lipwise.app.window.work import Worker
 from lipwise.core.reading.utterance import ReadViseme
 from lipwise.core.recognition.model import Model
 from lipwise.core.visemes.homophenes import look_alikes
+from lipwise.core.visemes.stories import title_of
 from lipwise.core.visemes.viseme_map import VisemeMap
 from lipwise.core.vocabulary.lexicon import common_words, pronunciations
 from lipwise.core.vocabulary.vocabulary import MAX_WORD_LETTERS
@@ -41,7 +41,7 @@ class _Rows(Painted):
             write(
                 painter,
                 QRectF(14, top, 0.17 * width, height),
-                map_title(viseme_map.name),
+                title_of(viseme_map.name),
                 colours().text,
                 0.34 * height,
                 LEFT,

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QCheckBox
 from lipwise.app.pages.maps.tab import Tab
 from lipwise.app.widgets.clustering_view import ClusteringView
 from lipwise.app.widgets.controls import Bar, button, card, column, label, row
+from lipwise.app.widgets.notation import reworded
 from lipwise.app.widgets.words import Words
 from lipwise.app.window.session import Session
 from lipwise.core.recognition.model import Model
@@ -61,7 +62,7 @@ class MakingTab(Tab):
         self.phase.setText(
             f"{stage}: step {self._shown} of {len(self.steps)}" if step else "The confusion matrix"
         )
-        self.reason.say(step.reason if step else _OPENING)
+        self.reason.say(reworded(step.reason) if step else _OPENING)
         self._bar.show_share(self._shown / max(len(self.steps), 1))
         self._matrix.show_step(step)
         if self._timer.isActive() and self._shown == len(self.steps):

@@ -28,7 +28,7 @@ class Attract(Scene):
         self.live, self.lanes, self._said = Live(self), Lanes(), Words(share=0.3)
         self._takes: list[TrackedTake] = []
         self._maps = [find_map(name, recogniser.model.maps) for name in CROWD_LANES]
-        self._is_on = False
+        self._is_on, self._clips = False, dict(demo.tracks.replays())
         said = card((Words("Really said", "quiet", bold=False), 1), (self._said, 4))
         body = row((column((CameraView(self.live), 1), (said, 1)), 1), (self.lanes, 3))
         self.lay_out(
@@ -46,7 +46,9 @@ class Attract(Scene):
     def enter(self) -> None:
         self._is_on = True
         self.lanes.set_maps(self._maps)
-        self.live.feed.play(Replay(self._takes.copy) if self._takes else None)
+        self.live.feed.play(
+            Replay(lambda: [(t, self._clips[t]) for t in self._takes]) if self._takes else None
+        )
 
     def leave(self) -> None:
         self._is_on = False

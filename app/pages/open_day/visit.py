@@ -183,10 +183,9 @@ class Card(Scene):
         self.lay_out("Your own lip map", (card((self.board, 1)), 20))
 
     def show_model(self, model: Model) -> None:
-        self.board.show_map(model.best_map, model)
-        sketch = "A first sketch. " * model.is_sketch
+        self.board.show_map(model.personal.viseme_map, model)
         self.line.say(
-            f"{sketch}Sounds on one tile look alike on your lips. Take a photo: it is not kept!",
+            "Sounds on one tile look alike on your lips. Take a photo: it is not kept!",
             "quiet",
         )
 

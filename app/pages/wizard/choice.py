@@ -10,7 +10,7 @@ from lipwise.app.widgets.sayable import sayable
 from lipwise.core.aliases import Seconds
 from lipwise.core.speakers.sitting import lengths_for
 from lipwise.core.visemes.homophenes import similar_phrases
-from lipwise.core.vocabulary.vocabulary import Vocabulary, bundled_vocabularies
+from lipwise.core.vocabulary.vocabulary import BUNDLED, Vocabulary, bundled_vocabularies
 
 _LENGTHS = ("Quick", "Good", "Thorough")
 _PAIRS_SHOWN = 3
@@ -62,7 +62,7 @@ class Choice(QWidget):
         self.vocabularies.currentRowChanged.connect(self._refresh)
         self.vocabularies.itemActivated.connect(self._on_next)
         self.own.changed.connect(self._refresh)
-        self.vocabularies.setCurrentRow(len(self._bundled) - 1)
+        self.vocabularies.setCurrentRow(BUNDLED.index("party"))
 
     def ask_length(self, asked: bool) -> None:
         self._time.setVisible(asked)

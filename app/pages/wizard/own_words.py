@@ -35,7 +35,7 @@ class OwnWords(QWidget):
         self.sounds.setHorizontalHeaderLabels(["Word", "Sounds (type to correct)"])
         self.sounds.setToolTip(
             "\n".join(
-                ", ".join(f"{p} {w}" for p, w in list(EXAMPLE.items())[i : i + 6])
+                ", ".join(f"{p} {''.join(w)}" for p, w in list(EXAMPLE.items())[i : i + 6])
                 for i in range(0, len(EXAMPLE), 6)
             )
         )

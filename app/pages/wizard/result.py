@@ -5,7 +5,7 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from lipwise.app.widgets.controls import button, card, column, label, retitle, row
-from lipwise.app.widgets.viseme_board import VisemeBoard
+from lipwise.app.widgets.viseme_board import LEGEND, VisemeBoard
 from lipwise.app.widgets.words import Words
 from lipwise.core.recognition.model import Model
 
@@ -16,12 +16,12 @@ class Result(QWidget):
     tried = Signal()
     practised = Signal(object)  # some words
     redone = Signal()
+    firmed = Signal()
 
     def __init__(self) -> None:
         super().__init__()
         self.model: Model | None = None
         self._board = VisemeBoard()
-        self._map_title = label(role="heading")
         self.figure = Words(share=0.5)
         self._method = label(role="quiet")
         self._weak = label()
@@ -44,11 +44,15 @@ class Result(QWidget):
             None,
             margin=18,
         )
-        board = card(self._map_title, (self._board, 1))
+        board = card(
+            label("Your own lip shapes (visemes)", "heading"),
+            (self._board, 1),
+            row((label(LEGEND, "quiet"), 1), button("Firm it up", self.firmed.emit)),
+        )
         self.setLayout(
             column(
                 label("Lipwise can read you now", "title"),
-                (row((board, 5), (side, 3)), 1),
+                (row((board, 5), (side, 2)), 1),
                 row(None, self.try_it),
             )
         )
@@ -58,11 +62,7 @@ class Result(QWidget):
 
     def show_model(self, model: Model) -> None:
         self.model, estimate, count = model, model.estimate, model.estimate.errors.words
-        self._board.show_map(model.best_map, model)
-        sketch = "A first sketch of your" if model.is_sketch else "Your"
-        self._map_title.setText(
-            f"{sketch} visemes: sounds on one tile look alike on your lips ({model.best_map_name})"
-        )
+        self._board.show_map(model.personal.viseme_map, model)
         self.figure.say(estimate.describe() if count else "Not measured yet", "accent")
         method = (
             f"Expected from {count} held-out {estimate.unit} of your takes. "

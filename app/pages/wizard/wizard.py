@@ -19,6 +19,7 @@ from lipwise.core.errors import InputError
 from lipwise.core.progress import Progress
 from lipwise.core.recognition.model import Model
 from lipwise.core.recognition.units import Transcript
+from lipwise.core.speakers.firming import firming_prompts
 from lipwise.core.speakers.sitting import PRACTICE, TUNE_UP, Sitting, prompts_for
 from lipwise.core.speakers.speaker import Profile, Speaker
 from lipwise.core.training.trainer import MAX_TAKES, check_count, takes_needed
@@ -74,6 +75,7 @@ class Wizard(QStackedWidget):
         self.recorder.finished.connect(self._train)
         self.result.tried.connect(self._finish)
         self.result.practised.connect(lambda words: self._record(2 * len(words), focus=words))
+        self.result.firmed.connect(lambda: self.firm_up(self.speaker, self.result.model))
         self.result.redone.connect(self._redo_misread)
         session.training.progressed.connect(self._on_progress)
         session.training.trained.connect(self._on_trained)
@@ -94,6 +96,11 @@ class Wizard(QStackedWidget):
     def tune_up(self, speaker: Speaker) -> None:
         self.speaker = speaker
         self._record(TUNE_UP)
+
+    def firm_up(self, speaker: Speaker | None, model: Model | None) -> None:
+        self.speaker = speaker
+        if model:
+            self._sit(firming_prompts(model))
 
     def change_vocabulary(self, speaker: Speaker) -> None:
         self.speaker, self._changing = speaker, True

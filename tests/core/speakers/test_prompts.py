@@ -6,7 +6,9 @@ from lipwise.core.speakers.prompts import balanced_prompts
 from lipwise.core.vocabulary.vocabulary import BUNDLED, load_vocabulary, vocabulary_from_lines
 
 
-@pytest.mark.parametrize(("name", "count"), list(zip(BUNDLED, [25, 26, 3, 20, 10], strict=True)))
+@pytest.mark.parametrize(
+    ("name", "count"), list(zip(BUNDLED, [25, 26, 3, 20, 10, 25], strict=True))
+)
 def test_the_fewest_prompts_possible_cover_every_word(name, count):
     vocabulary = load_vocabulary(name)
     prompts = balanced_prompts(vocabulary, count)

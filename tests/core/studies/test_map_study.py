@@ -51,7 +51,7 @@ def test_nothing_is_fitted_on_a_test_fold(demo):
     after = next(bench_folds(takes, grid.VOCABULARY))
     assert (before.fold.model.transform == after.fold.model.transform).all()
     assert (before.fold.model.statistics == after.fold.model.statistics).all()
-    assert before.bear_maps == after.bear_maps
+    assert before.own_maps == after.own_maps
     assert after.errors(phoneme_map())[1] > before.errors(phoneme_map())[1]
 
 

@@ -22,7 +22,7 @@ def read(model, text, vocabulary=puppet.VOCABULARY):
 def test_two_takes_a_phrase_read_fresh_takes(puppet_trained, brief_refinement):
     for model in (puppet_trained.model, refine(puppet_trained)):
         assert [read(model, text) for text in puppet.PHRASES] == list(puppet.PHRASES)
-        assert model.is_sketch
+        assert len(model.personal.firm) < len(model.personal.classes) / 2
 
 
 def test_even_one_phrase_gives_a_model(brief_refinement):

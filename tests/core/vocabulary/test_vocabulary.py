@@ -38,7 +38,9 @@ def stand_in_for_espeak():
         yield
 
 
-@pytest.mark.parametrize(("name", "size"), list(zip(BUNDLED, [51, 26, 10, 46, 19], strict=True)))
+@pytest.mark.parametrize(
+    ("name", "size"), list(zip(BUNDLED, [51, 26, 10, 46, 19, 45], strict=True))
+)
 def test_bundled_vocabularies_are_complete_and_can_be_stored(name, size):
     vocabulary = load_vocabulary(name.upper())
     assert len(vocabulary.lexicon) == size
