@@ -140,3 +140,14 @@ def two_ways(listed, folder):
         folder / "two-ways.csv", ["video", "text", "language", "speaker", "phonemes"], table
     )
     return folder / "two-ways.csv"
+
+
+def phrase_clips(listed, texts, count):
+    """For each text, the frames of some of speaker 1's sentences that start with it, cut short."""
+    clips = {}
+    for text in texts:
+        for row in [row for row in listed if row.text.startswith(f"{text} ")][:count]:
+            end = word_times()[row.video.name][len(text.split()) - 1][2]
+            frames = [frame for frame in VideoFile(row.video) if frame.time <= end]
+            clips.setdefault(text, []).append(frames)
+    return clips

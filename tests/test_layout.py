@@ -22,6 +22,7 @@ ALLOWED = {
     "reading": {*_BASE, "recognition"},
     "speakers": {*_BASE, "recognition", "training"},
     "studies": {*_BASE, "recognition", "training", "reading", "speakers"},
+    "open_day": {*_BASE, "recognition", "training"},
     "api": {*_BASE, "recognition", "training", "reading", "speakers", "studies"},
 }
 

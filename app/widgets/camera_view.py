@@ -13,7 +13,7 @@ from lipwise.app.widgets.painting import Painted, draw_picture, fill, fitted, fo
 from lipwise.app.widgets.theme import colours
 from lipwise.app.widgets.words import paint_words, toned
 from lipwise.app.window.live import Live
-from lipwise.core.aliases import Floats, Pixels, Seconds
+from lipwise.core.aliases import Pixels, Seconds
 from lipwise.core.face.clip import enlarged
 from lipwise.core.face.landmarks import INNER_LIP, OUTER_LIP
 from lipwise.core.reading.feed import Sight
@@ -24,13 +24,40 @@ _LEAST_BADGED = 100
 _ON_PICTURE = palette(dark=True)
 
 
-def outline_lips(painter: QPainter, points: Floats, colour: str, width: float) -> None:
-    pen = QPen(QColor(colour), width)
-    pen.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
-    painter.setPen(pen)
-    painter.setBrush(Qt.BrushStyle.NoBrush)
-    for ring in (OUTER_LIP, INNER_LIP):
-        painter.drawPolygon(QPolygonF([QPointF(x, y) for x, y in points[ring].tolist()]))
+def paint_mirror(
+    painter: QPainter, area: QRectF, image: Pixels, sight: Sight, *, colour: str, glow: float = 0.0
+) -> QRectF:
+    """With the lips outlined. Glowing ones are for a crowd, and the picture then fills `area`."""
+    height, width = image.shape[:2]
+    shown = area if glow else fitted(width, height, area)
+    source = fitted(shown.width(), shown.height(), QRectF(0, 0, width, height))
+    if glow and source.height() < 0.75 * height:
+        # A wide area would cut off the chin or the brow.
+        source = QRectF(0, 0.125 * height, width, 0.75 * height)
+        shown = fitted(source.width(), source.height(), area)
+    ratio, cut = painter.device().devicePixelRatioF(), source.toRect()
+    # OpenCV scales several times faster than Qt does.
+    size = max(1, round(shown.width() * ratio)), max(1, round(shown.height() * ratio))
+    part = cv2.flip(image[cut.top() : cut.bottom() + 1, cut.left() : cut.right() + 1], 1)
+    scaled = to_image(np.asarray(cv2.resize(part, size), np.uint8))
+    scaled.setDevicePixelRatio(ratio)
+    painter.drawImage(shown.topLeft().toPoint(), scaled)
+    if sight.mouth:
+        scale = shown.width() / cut.width()
+        inside = sight.mouth.landmarks[:, :2] + 0.5 - (cut.left(), cut.top())
+        points = inside * (-scale, scale) + (shown.right(), shown.top())
+        line, halo = max(1.5, shown.height() / 240), QColor(colour)
+        halo.setAlphaF(0.45 * glow)
+        strokes = [(halo, 6 * line), (halo, 3 * line), (QColor("white"), line)]
+        painter.save()
+        painter.setClipRect(shown)
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+        for ink, thickness in strokes if glow else [(QColor(colour), line)]:
+            painter.setPen(QPen(ink, thickness, j=Qt.PenJoinStyle.RoundJoin))
+            for ring in (OUTER_LIP, INNER_LIP):
+                painter.drawPolygon(QPolygonF([QPointF(x, y) for x, y in points[ring].tolist()]))
+        painter.restore()
+    return shown
 
 
 class CameraView(Painted):
@@ -77,20 +104,7 @@ class CameraView(Painted):
     def _paint_picture(
         self, painter: QPainter, area: QRectF, image: Pixels, sight: Sight
     ) -> QRectF:
-        shown = fitted(image.shape[1], image.shape[0], area)
-        ratio = self.devicePixelRatioF()
-        # OpenCV scales several times faster than Qt does.
-        size = max(1, round(shown.width() * ratio)), max(1, round(shown.height() * ratio))
-        scaled = to_image(np.asarray(cv2.flip(cv2.resize(image, size), 1), np.uint8))
-        scaled.setDevicePixelRatio(ratio)
-        painter.drawImage(shown.topLeft().toPoint(), scaled)
-        if sight.mouth:
-            scale = shown.width() / image.shape[1]
-            points = (sight.mouth.landmarks[:, :2] + 0.5) * (-scale, scale) + (
-                shown.right(),
-                shown.top(),
-            )
-            outline_lips(painter, points, _ON_PICTURE.accent, max(1.5, shown.height() / 240))
+        shown = paint_mirror(painter, area, image, sight, colour=_ON_PICTURE.accent)
         if sight.time != self._painted:
             self._painted = sight.time
             self.delays.append(time.perf_counter() - sight.time)

@@ -23,9 +23,8 @@ class Recorder(QWidget):
 
     finished = Signal()
     prompted = Signal(object)
-    refused = Signal(str)
 
-    def __init__(self, live: Live, *, controls: bool = True) -> None:
+    def __init__(self, live: Live) -> None:
         super().__init__()
         self.sitting: Sitting | None = None
         self._detector = TakeDetector()
@@ -53,8 +52,6 @@ class Recorder(QWidget):
             # Space is for recording, so it must not press a button.
             each.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         actions = holder(row(None, *buttons, None))
-        actions.setVisible(controls)
-        self._has_controls = controls
         side = card(
             (self.status, 3), (self._count, 1), self._progress, actions, margin=16, spacing=10
         )
@@ -89,7 +86,7 @@ class Recorder(QWidget):
         self._on_key(event)
 
     def hideEvent(self, event: QHideEvent) -> None:
-        if self._has_controls and self.sitting and self.sitting.prompt:
+        if self.sitting and self.sitting.prompt:
             self.pause(True)
 
     def _on_key(self, event: QKeyEvent) -> None:
@@ -98,7 +95,7 @@ class Recorder(QWidget):
             return
         if event.key() == Qt.Key.Key_Space:
             self._detector.hold() if pressed else self._judge(self._detector.release())
-        elif pressed and self._has_controls and event.key() in self._keys:
+        elif pressed and event.key() in self._keys:
             self._keys[event.key()]()
         else:
             event.ignore()
@@ -148,8 +145,6 @@ class Recorder(QWidget):
     def _judge(self, outcome: Outcome | None) -> None:
         if outcome:
             self._change(lambda sitting: sitting.judge(outcome), outcome.refusal)
-            if outcome.refusal:
-                self.refused.emit(outcome.refusal)
 
     def _show_status(self) -> None:
         settling = self._detector.settling

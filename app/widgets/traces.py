@@ -77,8 +77,7 @@ class _Timeline(Painted):
 
 
 class Traces(QFrame):
-    def __init__(self, live: Live, *, for_a_crowd: bool = False) -> None:
-        """For a crowd, the lines are bolder and there is no timeline."""
+    def __init__(self, live: Live) -> None:
         super().__init__()
         self.setProperty("role", "card")
         self._feed = live.feed
@@ -86,16 +85,15 @@ class Traces(QFrame):
         self._rest: np.ndarray[tuple[int], np.dtype[np.float64]] | None = None
         self._timeline = _Timeline()
         self._timeline.setFixedHeight(26)
-        self._timeline.setHidden(for_a_crowd)
         self._plot, view = still_plot()
         view.setRange(xRange=(-_SPAN, 0), yRange=(0, 1), padding=0)
-        self._curves, width = [], (5 if for_a_crowd else 2) * self.devicePixelRatioF()
+        self._curves, width = [], 2 * self.devicePixelRatioF()
         for index, name in enumerate(_NAMES):
             pen = pyqtgraph.mkPen(series_colour(index), width=width)
             self._curves.append(pyqtgraph.PlotCurveItem(pen=pen, antialias=True, connect="finite"))
             title = pyqtgraph.TextItem(name, series_colour(index), anchor=(0, 1))
-            title.setFont(font(30 if for_a_crowd else 13, bold=for_a_crowd))
-            title.setPos(-_SPAN, _LEVELS[index] + 0.15 * for_a_crowd)
+            title.setFont(font(13))
+            title.setPos(-_SPAN, _LEVELS[index])
             view.addItem(self._curves[-1])
             view.addItem(title)
         self.setLayout(column((self._plot, 1), self._timeline, margin=10, spacing=4))

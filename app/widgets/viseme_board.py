@@ -19,7 +19,8 @@ from lipwise.app.widgets.painting import (
     write,
 )
 from lipwise.app.widgets.theme import colours
-from lipwise.core.face.clip import Clip, enlarged
+from lipwise.core.face.clip import RATE, Clip
+from lipwise.core.face.film import Film
 from lipwise.core.recognition.model import Model
 from lipwise.core.visemes.personal import MINE
 from lipwise.core.visemes.viseme_map import GARBAGE, VisemeMap
@@ -41,7 +42,7 @@ _SLOW_FRAME_MS = 80
 class Tile:
     label: str
     phonemes: tuple[str, ...]
-    clip: Clip | None = None  # whose middle frame is the height of the movement
+    clip: Clip | Film | None = None  # whose middle frame is the height of the movement
     is_tentative: bool = False
 
     @cached_property
@@ -52,8 +53,8 @@ class Tile:
         """So many frames after the height, round and round."""
         if self.clip is None:
             return None
-        patches = self.clip.patches()
-        return to_image(enlarged(patches[(len(patches) // 2 + step) % len(patches)]))
+        duration = self.clip.duration
+        return to_image(self.clip.at((duration / 2 + step / RATE) % (duration + 1 / RATE)))
 
 
 def tiles_of(viseme_map: VisemeMap, model: Model, phonemes: tuple[str, ...]) -> list[Tile]:
@@ -74,7 +75,7 @@ class VisemeBoard(Painted):
         super().__init__(least_height=140)
         self.tiles: list[Tile] = []
         self.playing: int | None = None
-        self._step = 0
+        self.step = 0
         self._timer = QTimer(self, interval=_SLOW_FRAME_MS)
         self._timer.timeout.connect(self._tick)
         self.setMouseTracking(True)
@@ -91,7 +92,7 @@ class VisemeBoard(Painted):
         self.show_tiles(tiles + [Tile(UNSEEN, unseen)] * bool(unseen))
 
     def play(self, index: int | None) -> None:
-        self.playing, self._step = index if self.tiles else None, 0
+        self.playing, self.step = index if self.tiles else None, 0
         self._timer.stop() if self.playing is None else self._timer.start()
         self.setToolTip("" if self.playing is None else listed(self.tiles[self.playing].phonemes))
         self.update()
@@ -153,7 +154,7 @@ class VisemeBoard(Painted):
                 painter.drawRoundedRect(box.adjusted(1, 1, -1, -1), 8, 8)
             picture = QRectF(box.adjusted(1.6 * edge, 1.6 * edge, -1.6 * edge, 0))
             picture.setBottom(chips[0].top() if chips else box.bottom())
-            if mouth := tile.frame(self._step) if index == self.playing else tile.mouth:
+            if mouth := tile.frame(self.step) if index == self.playing else tile.mouth:
                 draw_picture(painter, picture, mouth, 6)
             else:
                 title = _TITLES.get(tile.label, _TITLES[UNSEEN])
@@ -162,6 +163,6 @@ class VisemeBoard(Painted):
                 paint_sound(painter, chip, phoneme, ink, 0.68 * chip.height())
 
     def _tick(self) -> None:
-        self._step += 1
+        self.step += 1
         if self.playing is not None:
             self.update(self.boxes()[self.playing].toAlignedRect())

@@ -77,7 +77,7 @@ class Window(QMainWindow):
             self.source_picker,
             label("Speaker", "quiet", wrap=False),
             self.speaker_picker,
-            button("Open day", self.enter_open_day),
+            button("Open day", self.set_up_open_day),
             theme,
         )
         body = column(
@@ -149,8 +149,23 @@ class Window(QMainWindow):
         self._tabs[name].setFocus()
         self._pages.setCurrentWidget(page)
 
+    def set_up_open_day(self) -> None:
+        from lipwise.app.pages.open_day.set_up import SetUp
+        from lipwise.app.pages.open_day.settings import Settings
+
+        def start() -> None:
+            panel.settings.save(self.session.settings)
+            self.enter_open_day()
+
+        owner = self if self.isVisible() or not self.open_day else self.open_day
+        panel = SetUp(owner, Settings.load(self.session.settings))
+        panel.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        panel.accepted.connect(start)
+        panel.open()
+
     def enter_open_day(self) -> None:
         from lipwise.app.pages.open_day.screen import OpenDay
+        from lipwise.app.pages.open_day.settings import Settings
 
         chosen = self.session.sources.current or self._source
         source = (
@@ -159,8 +174,11 @@ class Window(QMainWindow):
             else chosen
         )
         self.session.suspend()
-        self.open_day = self.open_day or OpenDay(self.session.store.demo(), self._leave_open_day)
-        self.open_day.begin(source)
+        if self.open_day is None:
+            self.open_day = OpenDay(self.session.store.demo())
+            self.open_day.left.connect(self._leave_open_day)
+            self.open_day.set_up_wanted.connect(self.set_up_open_day)
+        self.open_day.begin(source, Settings.load(self.session.settings))
         self.hide()
 
     def shut_down(self) -> None:

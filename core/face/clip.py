@@ -1,6 +1,7 @@
 """Moving pictures of a mouth, for people to watch."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import cv2
 import numpy as np
@@ -21,13 +22,23 @@ class Clip:
     """Patches at RATE, one above another in a JPEG picture."""
 
     strip: Pixels
+    start: Seconds = 0.0  # in its take
 
     @classmethod
     def of(cls, take: Take, start: Seconds, end: Seconds) -> Clip:
         times = start + np.arange(round((end - start) * RATE) + 1) / RATE
         nearest = np.interp(times, take.times, np.arange(len(take))).round().astype(int)
         strip = np.vstack(list(take.patches[nearest]))
-        return cls(cv2.imencode(".jpg", strip, [cv2.IMWRITE_JPEG_QUALITY, _QUALITY])[1].ravel())
+        packed = cv2.imencode(".jpg", strip, [cv2.IMWRITE_JPEG_QUALITY, _QUALITY])[1]
+        return cls(packed.ravel(), float(start))
+
+    @cached_property
+    def duration(self) -> Seconds:
+        return (len(self.patches()) - 1) / RATE
+
+    def at(self, moment: Seconds) -> Pixels:
+        """The BGR picture so long after the start."""
+        return enlarged(self.patches()[round(RATE * min(moment, self.duration))])
 
     def patches(self) -> Pixels:
         strip = np.asarray(cv2.imdecode(self.strip, cv2.IMREAD_GRAYSCALE), np.uint8)

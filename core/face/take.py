@@ -1,6 +1,6 @@
 """Takes: what is kept of a recording, and all that any later stage sees of the video."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -42,7 +42,7 @@ class Take:
     patches: Pixels
 
     @classmethod
-    def of(cls, mouths: Sequence[Mouth]) -> Take:
+    def of(cls, mouths: Collection[Mouth]) -> Take:
         return cls(
             np.array([m.time for m in mouths], np.float64),
             np.array([m.landmarks for m in mouths], np.float32).reshape(-1, N_LANDMARKS, 3),

@@ -6,11 +6,12 @@ import threading
 import time
 from collections import deque
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from lipwise.core.aliases import Floats, Pixels, Seconds
+from lipwise.core.face.film import close_up
 from lipwise.core.face.guidance import Guidance, guidance
 from lipwise.core.face.likeness import likeness
 from lipwise.core.face.take import Mouth, Take
@@ -43,19 +44,20 @@ class Sight:
     fault: str = ""
     frame_rate: float = 0.0
     likeness: Floats | None = None
+    close_up: Pixels | None = None
     patch: Pixels | None = None  # in a replay
 
 
 class Feed:
     """Calls `deliver` from its own thread. The newest picture waits in `picture`, and no other.
 
-    `reader`, `holding` and `comparing` may be set from any thread.
+    `reader`, `holding` and `filming` may be set from any thread.
     """
 
     def __init__(self, deliver: Callable[[Sight], None], fail: Callable[[Exception], None]) -> None:
         self.reader: Reader | None = None
         self.holding = False  # on to one face, whoever else comes
-        self.comparing = False  # faces, so each sight needs its likeness
+        self.filming = False  # so each sight needs its likeness and its close-up
         self.picture: tuple[Pixels, Sight] | None = None
         self.dropped = 0
         self._deliver, self._fail = deliver, fail
@@ -171,15 +173,20 @@ class Feed:
             reader.hand_over(item.time, mouths)
         times.append(item.time)
         rate = (len(times) - 1) / max(times[-1] - times[0], 1e-3) if len(times) > 5 else 0.0
-        mouth, advice, truth, looks, patch = None, Guidance(), None, None, None
+        sight = Sight(item.time, frame_rate=rate)
         if isinstance(item, Replayed):
-            parameters, patch, truth = item.parameters, item.patch, item.truth
+            mouth, parameters = None, item.parameters
+            sight = replace(sight, patch=item.patch, truth=item.truth)
         else:
             assert self._tracker is not None
             self._tracker.holding = self.holding
             mouth = self._tracker.track(item.image, item.time)
-            advice = guidance(item.image, mouth, rate)
-            looks = likeness(item.image, mouth.landmarks) if mouth and self.comparing else None
+            sight = replace(sight, mouth=mouth, guidance=guidance(item.image, mouth, rate))
+            if mouth and self.filming:
+                looks = likeness(item.image, mouth.landmarks)
+                sight = replace(
+                    sight, likeness=looks, close_up=close_up(item.image, mouth.placement)
+                )
             parameters = reader.parameters_of(mouth) if reader else None
         if mouth and reader:
             mouths.append(mouth)
@@ -188,20 +195,7 @@ class Feed:
         ended = reader.push(item.time, parameters) if reader else None
         partial = reader.partial() if reader else Partial()
         take = _take_of(ended, mouths)
-        return Sight(
-            item.time,
-            mouth,
-            parameters,
-            advice,
-            partial,
-            ended,
-            take,
-            truth,
-            "",
-            rate,
-            looks,
-            patch,
-        )
+        return replace(sight, parameters=parameters, partial=partial, utterance=ended, take=take)
 
 
 def _take_of(utterance: Utterance | None, mouths: deque[Mouth]) -> Take | None:

@@ -21,7 +21,6 @@ from lipwise.core.lips.lip_model import N_PARAMETERS
 from lipwise.core.lips.movement import MARGIN, near
 from lipwise.core.reading.candidate import Candidate
 from lipwise.core.reading.utterance import Partial, Stretch, Utterance, visemes_of
-from lipwise.core.recognition.decoding import graph_scores
 from lipwise.core.recognition.gaussian_model import LOOKAHEAD
 from lipwise.core.recognition.graphs import AFTER
 from lipwise.core.recognition.recogniser import Recogniser
@@ -137,10 +136,8 @@ class Reader:
         times = self._times(len(path.states) + self._count - self._scored)
         if self.viseme_map:
             stretch = self._stretch(self._active(path))
-            scores = self.recogniser.plain_scores(stretch.frames, self.viseme_map)
-            search = Viterbi(graph.states, memory=len(scores))
-            search.push(graph_scores(graph, scores, math.inf))
-            path, times = search.best(complete=False) or path, stretch.times
+            path = self.recogniser.plain_so_far(stretch.frames, self.viseme_map) or path
+            times = stretch.times
         shown = self.viseme_map or self.recogniser.model.personal.viseme_map
         return Partial(graph.text(path), visemes_of(path, times, self.recogniser, shown))
 

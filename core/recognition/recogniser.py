@@ -1,10 +1,12 @@
 """A model made ready to read: its vocabulary's graph, and scores under any map."""
 
+import math
 from functools import lru_cache
 
 import numpy as np
 
 from lipwise.core.aliases import Bools, Floats
+from lipwise.core.hmm.viterbi import Path, Viterbi
 from lipwise.core.lips.features import interpolate
 from lipwise.core.recognition.decoding import Decoding, decode, graph_scores, lenient
 from lipwise.core.recognition.gaussian_model import GaussianScorer
@@ -60,9 +62,13 @@ class Recogniser:
         scores, refinement = self._in_context(frames), self.model.refinement
         return lenient(refinement.ensemble.score(frames, speech, scores) if refinement else scores)
 
-    def rank(self, frames: Floats, speech: Bools) -> Ranking | None:
-        """Words that lie elsewhere than `speech` says, or are said slowly, are read again."""
-        cost, scores = self.calibration.filler_cost, self.scores(frames, speech)
+    def rank(self, frames: Floats, speech: Bools, *, is_sentence: bool = False) -> Ranking | None:
+        """Words that lie elsewhere than `speech` says, or are said slowly, are read again.
+
+        Frames that are known to be a sentence leave nothing to the filler.
+        """
+        cost = math.inf if is_sentence else self.calibration.filler_cost
+        scores = self.scores(frames, speech)
         if (found := decode(self.graph, scores, filler_cost=cost)) is None:
             return None
         spoken, said = found.spoken, self.model.vocabulary.phonemes_of(found.text)
@@ -77,6 +83,12 @@ class Recogniser:
     def plain_scores(self, frames: Floats, viseme_map: VisemeMap) -> Floats:
         """`(T, states)`, from the paper's plain viseme HMMs."""
         return self._plain(viseme_map)(frames)
+
+    def plain_so_far(self, frames: Floats, viseme_map: VisemeMap) -> Path | None:
+        """The best start of a sentence."""
+        search = Viterbi(self.graph.states, memory=len(frames))
+        search.push(graph_scores(self.graph, self.plain_scores(frames, viseme_map), math.inf))
+        return search.best(complete=False)
 
     def decode_plain(self, frames: Floats, viseme_map: VisemeMap) -> Decoding | None:
         scores = self.plain_scores(frames, viseme_map)

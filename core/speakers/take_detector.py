@@ -93,6 +93,9 @@ class TakeDetector:
             return 0.0
         return min(1.0, (self._now - self._moved) / self._wait())
 
+    def so_far(self) -> Take:
+        return Take.of(self._mouths)
+
     def hold(self) -> None:
         """Record from now until `release`, whatever the lips do."""
         self._held = self._prompt is not None

@@ -4,16 +4,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from lipwise.core.reading.reader import Reader, samples_of
-from lipwise.core.recognition.recogniser import Recogniser
-from lipwise.core.recognition.tracked_take import TrackedTake
-from lipwise.core.recognition.units import spellings
 from lipwise.core.visemes.homophenes import phrase_groups, word_groups
 from lipwise.core.visemes.viseme_map import VisemeMap
 from lipwise.core.vocabulary.vocabulary import Vocabulary
 
 USUAL_LANES = ("mine", "phonemes", "B2", "B3", "lee+lee", "woodward+disney")
-CROWD_LANES = ("mine", "B2", "lee+lee", "woodward+disney")
 MAX_LANES = len(USUAL_LANES)
 _CANDIDATES = 200
 
@@ -37,17 +32,3 @@ def telling_sentences(
         return float(np.mean([np.var([part in each for each in tied]) for part in parts]))
 
     return sorted(candidates, key=disagreement, reverse=True)[:count] if maps else []
-
-
-def disputed_takes(
-    recogniser: Recogniser, takes: Sequence[TrackedTake], maps: Sequence[VisemeMap], count: int
-) -> list[TrackedTake]:
-    """The takes of which the maps give the most different readings, one of them right."""
-    reader = Reader(recogniser)
-
-    def readings(take: TrackedTake) -> int:
-        found = [each for each in reader.read(samples_of(take.track)) if each.accepted]
-        texts = {each.under(m).spellings for each in found[:1] for m in maps}
-        return len(texts) + len(maps) * (spellings(take.transcript) in texts and len(texts) > 1)
-
-    return sorted(takes, key=readings, reverse=True)[:count]

@@ -48,7 +48,7 @@ _LEAST_TO_SCREEN = 30
 # Another map must beat the personal one by this many standard errors, since five have a try.
 _CLEARLY = 2.5
 # Altered copies, which show what may change on one face.
-_COPIES, _SMILES = 96, 0.6
+_COPIES, _HASTY_COPIES, _SMILES = 96, 24, 0.6
 
 
 def takes_needed(vocabulary: Vocabulary) -> int:
@@ -58,8 +58,8 @@ def takes_needed(vocabulary: Vocabulary) -> int:
     return min(MIN_TAKES, 2 * len(patterns)) if only_phrases else MIN_TAKES
 
 
-def check_count(count: int, vocabulary: Vocabulary) -> None:
-    if (more := takes_needed(vocabulary) - count) > 0:
+def check_count(count: int, vocabulary: Vocabulary, least: int | None = None) -> None:
+    if (more := (least or takes_needed(vocabulary)) - count) > 0:
         raise InputError(
             f"Too few usable takes: {count} of the {count + more} needed. Record {more} more."
         )
@@ -77,10 +77,19 @@ class Trained:
 
 
 def train(
-    recordings: Sequence[Recording], vocabulary: Vocabulary, report: Report = ignore
+    recordings: Sequence[Recording],
+    vocabulary: Vocabulary,
+    report: Report = ignore,
+    *,
+    hasty: bool = False,
 ) -> Trained:
-    """The lip model, phoneme HMMs, confusions, maps and a cross-validated estimate."""
-    check_count(len(recordings), vocabulary)
+    """The lip model, phoneme HMMs, confusions, maps and a cross-validated estimate.
+
+    A `hasty` model is for someone who is waiting. It makes do with any two takes, draws fewer
+    altered copies, screens no take, and tries no map but the personal one.
+    """
+    least, n_copies = (2, _HASTY_COPIES) if hasty else (None, _COPIES)
+    check_count(len(recordings), vocabulary, least)
     report(Progress("Learning the lips", 0.0))
     takes = [recording.take for recording in recordings]
     lips = LipModel.fit(takes)
@@ -91,12 +100,12 @@ def train(
     used = [i for i, example in enumerate(examples) if example.is_long_enough()]
 
     def copy(number: int) -> tuple[int, Floats]:
-        rng, index = np.random.default_rng(number), used[place := number * len(used) // _COPIES]
+        rng, index = np.random.default_rng(number), used[place := number * len(used) // n_copies]
         changed = altered(takes[index], rng, compressed=number % 3 == 1, smiles=_SMILES)
         return place, lips.project(changed).at(examples[index].times)
 
-    for start, screening in ((0.3, True), (0.65, False)):
-        check_count(len(used), vocabulary)
+    for start, screening in ((0.3, not hasty), (0.65, False)):
+        check_count(len(used), vocabulary, least)
         alignment = align(
             [examples[i] for i in used],
             report=lambda step, at=start: report(Progress(step.stage, at + 0.15 * step.fraction)),  # type: ignore[misc]
@@ -108,11 +117,12 @@ def train(
         graph = vocabulary_graph(vocabulary, alignment.model.units)
         spoken = Spoken.of(alignment)
         personal = personal_map(spoken.tokens)
-        maps = [personal.viseme_map, *bear_maps(confusions).values()]
-        best = _best_map(alignment, folds, graph, maps)
+        best = personal.viseme_map
+        if not hasty:
+            best = _best_map(alignment, folds, graph, [best, *bear_maps(confusions).values()])
         report(Progress("Checking each take", start + 0.28, best))
         scorers = [GaussianScorer(fold.model, fold.model.in_context(best)) for fold in folds]
-        copies = list(in_parallel(copy, range(_COPIES)))
+        copies = list(in_parallel(copy, range(n_copies)))
         templates = templates_of(alignment, copies)
         trials = _trials(alignment, folds, scorers, templates, graph)
         calibration = calibrate(trials, vocabulary)

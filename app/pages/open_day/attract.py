@@ -1,68 +1,70 @@
-"""With nobody there: the race, on replayed sentences."""
+"""Between visitors: the mirror, a puzzle, the board of the day, and the question that starts it."""
 
-from lipwise.app.pages.open_day.scene import Scene
-from lipwise.app.widgets.camera_view import CameraView
-from lipwise.app.widgets.controls import card, column, row
-from lipwise.app.widgets.lanes import Lanes
-from lipwise.app.widgets.words import Words
-from lipwise.app.window.live import Live
-from lipwise.app.window.work import Worker
-from lipwise.core.reading.feed import Sight
-from lipwise.core.reading.reader import Reader
-from lipwise.core.reading.replay import Replay
-from lipwise.core.recognition.recogniser import Recogniser
-from lipwise.core.recognition.tracked_take import TrackedTake
-from lipwise.core.speakers.speaker import DemoSpeaker
-from lipwise.core.studies.race import CROWD_LANES, disputed_takes
-from lipwise.core.visemes.catalogue import find_map
+import itertools
+import random
+from collections import Counter
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
 
-INVITATION = "Can a machine read lips? Sit down and try!"
-_SENTENCES = 15
+from lipwise.app.pages.open_day import scenes
+from lipwise.app.pages.open_day.slide import Script, Slide
+from lipwise.core.reading.feed import Feed
+from lipwise.core.recognition.model import Model
+from lipwise.core.visemes.personal import MINE
+from lipwise.core.visemes.stories import title_of
+
+INVITATION = "Can I read your lips?"
+CONSENT = "I keep pictures of your mouth in memory only, and forget them when you go."
+AGREE = "Yes, let's play"
+_PUZZLES = (("b", "p"), ("f", "v"), ("s", "z"), ("m", "b"), ("t", "d"))
 
 
-class Attract(Scene):
-    keys = "B: beat the machine"
+@dataclass
+class Day:
+    """Counts, and nothing else."""
 
-    def __init__(self, demo: DemoSpeaker, recogniser: Recogniser) -> None:
-        super().__init__()
-        self.live, self.lanes, self._said = Live(self), Lanes(), Words(share=0.3)
-        self._takes: list[TrackedTake] = []
-        self._maps = [find_map(name, recogniser.model.maps) for name in CROWD_LANES]
-        self._is_on, self._clips = False, dict(demo.tracks.replays())
-        said = card((Words("Really said", "quiet", bold=False), 1), (self._said, 4))
-        body = row((column((CameraView(self.live), 1), (said, 1)), 1), (self.lanes, 3))
-        self.lay_out(
-            INVITATION,
-            (body, 20),
-            "Four maps of lip shapes read one mouth, on sentences chosen because they disagree.",
-        )
-        self.live.feed.reader = Reader(recogniser)
-        self.live.sighted.connect(self._on_sight)
-        Worker(self, self.line.say).start(
-            lambda _: disputed_takes(recogniser, demo.tracks.unseen, self._maps, _SENTENCES),
-            self._on_chosen,
-        )
+    visitors: int = 0
+    people: int = 0
+    machine: int = 0
+    wins: Counter[str] = field(default_factory=Counter)
 
-    def enter(self) -> None:
-        self._is_on = True
-        self.lanes.set_maps(self._maps)
-        self.live.feed.play(
-            Replay(lambda: [(t, self._clips[t]) for t in self._takes]) if self._takes else None
-        )
+    def slide(self) -> Slide:
+        counts = [(str(self.visitors), "visitor" + "s" * (self.visitors != 1))]
+        counts.append((f"{self.people}:{self.machine}", "people against machine"))
+        for name, wins in self.wins.most_common(1):
+            whose = "Own lips" if name == MINE else title_of(name)
+            counts.append((whose, f"top map: {wins} of {self.wins.total()} races"))
+        return Slide("Today so far", scenes.figures(*counts), patience=6)
 
-    def leave(self) -> None:
-        self._is_on = False
-        self.headline.say(INVITATION)
-        self.live.feed.play(None)
 
-    def _on_chosen(self, takes: list[TrackedTake]) -> None:
-        self._takes = takes
-        if self._is_on:
-            self.enter()
+def puzzles(demo: Model) -> Iterator[list[Slide]]:
+    """For ever: a question and its answer, on sounds that the demo speaker's map merges."""
+    look = demo.personal.viseme_map.viseme_of
+    pairs = [(first, second) for first, second in _PUZZLES if look(first) == look(second)]
+    for pair in itertools.cycle(pairs):
+        clips = [demo.clips[place] for place in demo.personal.places(pair)]
+        names, said = [phoneme.upper() for phoneme in pair], random.randrange(2)
+        yield [
+            Slide(f"{' or '.join(names)}?", scenes.mouths([clips[said]], speed=0.4), patience=5),
+            Slide(
+                f"It was {names[said]}. They look the same!",
+                scenes.mouths(clips, names, speed=0.4),
+                patience=5,
+            ),
+        ]
 
-    def _on_sight(self, sight: Sight) -> None:
-        if sight.truth and " ".join(sight.truth) != self._said.text():
-            self._said.say(" ".join(sight.truth))
-            self.lanes.wipe()
-        if sight.utterance:
-            self.lanes.race(sight.utterance, sight.truth)
+
+def attract(
+    feed: Feed, riddles: Iterator[list[Slide]], day: Day, is_present: Callable[[], bool]
+) -> Script:
+    """It ends when someone agrees."""
+    while True:
+        if is_present():
+            asked = Slide(INVITATION, scenes.mirror(feed), CONSENT, buttons=[AGREE], patience=25)
+            if (yield asked) == AGREE:
+                return
+        else:
+            yield Slide(INVITATION, scenes.mirror(feed), "Sit down and try!", patience=7)
+        # Not `yield from`, which would send each answer to the list.
+        for slide in [*next(riddles), *[day.slide()] * bool(day.visitors)]:  # noqa: UP028
+            yield slide

@@ -1,193 +1,234 @@
-"""The scenes of one visitor, in order."""
+"""The story of one visit. All that is known of the visitor goes when it ends."""
 
-from PySide6.QtCore import QTimer, Signal
+import contextlib
+import random
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
 
-from lipwise.app.pages.open_day.scene import Scene
-from lipwise.app.widgets.camera_view import CameraView
-from lipwise.app.widgets.controls import card, column, row
-from lipwise.app.widgets.lanes import Lanes
-from lipwise.app.widgets.recorder import Recorder
-from lipwise.app.widgets.sayable import as_prompt
-from lipwise.app.widgets.traces import Traces
-from lipwise.app.widgets.training_view import TrainingView
-from lipwise.app.widgets.viseme_board import VisemeBoard
-from lipwise.app.window.live import Live
+from PySide6.QtCore import Qt
+
+from lipwise.app.pages.open_day import scenes
+from lipwise.app.pages.open_day.attract import Day
+from lipwise.app.pages.open_day.ear import Ear
+from lipwise.app.pages.open_day.race import race
+from lipwise.app.pages.open_day.settings import Settings
+from lipwise.app.pages.open_day.slide import Script, Skipped, Slide
+from lipwise.app.widgets.viseme_board import tiles_of
 from lipwise.app.window.work import Worker
-from lipwise.core.reading.feed import Sight
-from lipwise.core.reading.reader import Reader
-from lipwise.core.recognition.model import Model
+from lipwise.core.face.take import Take
+from lipwise.core.open_day.deck import Card
+from lipwise.core.open_day.visitor import TAKES, Shown, Visitor, guess
+from lipwise.core.progress import Report
+from lipwise.core.reading.feed import Feed
 from lipwise.core.recognition.recogniser import Recogniser
-from lipwise.core.speakers.sitting import Sitting, prompts_for
-from lipwise.core.speakers.speaker import Profile, Speaker
-from lipwise.core.speakers.updating import retraining
-from lipwise.core.studies.race import CROWD_LANES, telling_sentences
-from lipwise.core.visemes.catalogue import find_map
-from lipwise.core.vocabulary.vocabulary import load_vocabulary
+from lipwise.core.training.trainer import Trained, refine
 
-CONSENT = "It keeps pictures of your mouth in memory only, and forgets them when you leave."
-_DARES = ("Those are your lips! Open wide…", "Now smile…", "Now say “ooh”!")
-_DARE_MS = 3300
-_MOST_REFUSALS = 6
-_NEXT_PROMPT_MS = 2500
+SORRY = "Your lips kept their secret!"
+PICK = "Pick a card in secret. Mouth it!"
+RIGHT, WRONG, NEITHER, PASS, DONE = "✓ Right", "✗ Wrong", "Neither", "Not this card", "All done"
+_TRIES = 2
+_ROUNDS = 3
+_LEAST_LEARNING = 1.2  # seconds, so that it can be seen
 
 
-class Hello(Scene):
-    keys = "Enter: teach it my lips · B: beat the machine"
-
-    def __init__(self, live: Live) -> None:
-        super().__init__()
-        self._traces, self._dares = Traces(live, for_a_crowd=True), iter(_DARES)
-        self.lay_out("", (row((CameraView(live), 1), (self._traces, 1)), 20))
-        self._timer = QTimer(self, interval=_DARE_MS)
-        self._timer.timeout.connect(self._dare)
-        self.has_asked = False
-
-    def enter(self) -> None:
-        self._dares, self.has_asked = iter(_DARES), False
-        self.line.say("The lines follow how tall and how wide your lips are.", "quiet")
-        self._dare()
-        self._timer.start()
-
-    def leave(self) -> None:
-        self._timer.stop()
-
-    def forget(self) -> None:
-        self._traces.clear()
-
-    def ask(self) -> None:
-        self._timer.stop()
-        self.has_asked = True
-        self.headline.say("Teach it your lips in a minute? Press Enter to agree.", "accent")
-        self.line.say(CONSENT)
-
-    def _dare(self) -> None:
-        self.headline.say(dare) if (dare := next(self._dares, None)) else self.ask()
+def apology() -> Script:
+    yield Slide(SORRY, scenes.picture("🤫"), patience=4)
 
 
-class Enrol(Scene):
-    keys = "Say each one, then keep still"
-    recorded = Signal(object)
-    failed = Signal()
+class Visit:
+    def __init__(self, feed: Feed, settings: Settings, day: Day, backstage: Worker) -> None:
+        self.deck, self._settings, self._day = settings.deck, settings, day
+        self.visitor, self.ear = Visitor(self.deck), Ear()
+        self.recogniser: Recogniser | None = None
+        self.guesses: list[list[Card]] = []
+        self._backstage = backstage
+        self._mirror = scenes.mirror(feed, lambda: self.ear.is_recording)
 
-    def __init__(self, live: Live) -> None:
-        super().__init__()
-        self.vocabulary = load_vocabulary("party")
-        self.recorder, self._refusals = Recorder(live, controls=False), 0
-        self.setLayout(column(self.recorder))
-        self.recorder.finished.connect(lambda: self.recorded.emit(self.recorder.sitting))
-        self.recorder.refused.connect(self._on_refusal)
-
-    def enter(self) -> None:
-        guest, self._refusals = Speaker.guest(Profile("Visitor", self.vocabulary)), 0
-        self.recorder.begin(Sitting(guest, prompts_for(guest, 2 * len(self.vocabulary.patterns))))
-
-    def leave(self) -> None:
-        self.recorder.begin(None)
-
-    def _on_refusal(self) -> None:
-        self._refusals += 1
-        if self._refusals >= _MOST_REFUSALS:
-            self.failed.emit()
-
-
-class Learn(Scene):
-    learnt = Signal(object)
-    failed = Signal()
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.guest: Speaker | None = None
-        self._view = TrainingView()
-        self._worker = Worker(self, lambda message: self.failed.emit())
-        self._linger = QTimer(self, singleShot=True, interval=_NEXT_PROMPT_MS)
-        self._linger.timeout.connect(lambda: self.learnt.emit(self._model))
-        self._model: Model | None = None
-        self.setLayout(column(self._view))
-
-    def enter(self) -> None:
-        if guest := self.guest:
-            self._worker.start(
-                lambda report: next(retraining(guest, report)).latest,
-                self._on_model,
-                self._view.show_progress,
-            )
-
-    def leave(self) -> None:
-        self._worker.cancel()
-        self._linger.stop()
-        self._view.clear()
-
-    def forget(self) -> None:
-        self.guest = self._model = None
-
-    def _on_model(self, model: Model) -> None:
-        self._model = model
-        self._linger.start()
-
-
-class OwnRace(Scene):
-    keys = "Enter: see my map · B: beat the machine"
-
-    def __init__(self, live: Live) -> None:
-        super().__init__()
-        self._feed, self.lanes = live.feed, Lanes()
-        self.model: Model | None = None
-        self.prompts: list[tuple[str, ...]] = []
-        self.lay_out("", (row((CameraView(live), 1), (self.lanes, 3)), 20))
-        self._pause = QTimer(self, singleShot=True, interval=_NEXT_PROMPT_MS)
-        self._pause.timeout.connect(self._prompt)
-        live.sighted.connect(self._on_sight)
-
-    def enter(self) -> None:
-        if model := self.model:
-            maps = [find_map(name, model.maps) for name in CROWD_LANES]
-            self.prompts = telling_sentences(
-                model.vocabulary, maps, len(model.vocabulary.patterns) + 9
-            )
-            self.lanes.set_maps(maps)
-            self._feed.reader = Reader(Recogniser(model))
-            self._prompt()
-
-    def leave(self) -> None:
-        self._pause.stop()
-        self._feed.reader = None
-
-    def forget(self) -> None:
-        self.model = None
-        self.lanes.set_maps([])
-
-    def _prompt(self) -> None:
-        if self.model:
-            self.headline.say(f"Now say: {as_prompt(self.prompts[0], self.model.vocabulary)}")
-            self.line.say(
-                "Four maps race to read you. The Bear maps were made from your own lips.", "quiet"
-            )
-
-    def _on_sight(self, sight: Sight) -> None:
-        if not (sight.utterance and self._feed.reader) or self._pause.isActive():
-            return
-        if sight.utterance.fits_vocabulary:
-            self.lanes.race(sight.utterance, self.prompts[0])
-            self.prompts.append(self.prompts.pop(0))
-            self._pause.start()
+    def story(self) -> Script:
+        with contextlib.suppress(Skipped):
+            yield from self._teach(self.deck.cards)
+        steps: list[Callable[[], Script]] = [self._first_lesson, self._trick]
+        steps += [self._fool, self._beat] * self._settings.is_full
+        if len(self.visitor.taught(self.deck.cards)) < 2:
+            steps = [apology]
         else:
-            self.line.say("It did not catch that. Try again!", "accent")
+            self._day.visitors += 1
+            steps.append(self._souvenir)
+        for step in steps:
+            with contextlib.suppress(Skipped):
+                yield from step()
 
+    def _teach(self, cards: Sequence[Card], takes: int = TAKES, lead: str = "Say") -> Script:
+        """Each card in turn, until it has its takes or is passed over."""
+        passed: set[Card] = set()
+        levels = {card: (len(self.visitor.of(card)) / takes,) * 2 for card in cards}
+        for number, card in [(number, card) for number in range(takes) for card in cards]:
+            for attempt in range(_TRIES):
+                if card in passed or len(self.visitor.of(card)) > number:
+                    break
+                levels = {c: (levels[c][1], len(self.visitor.of(c)) / takes) for c in cards}
+                large = scenes.beside((scenes.picture(card.picture), 3), (self._mirror, 2))
+                heard = yield Slide(
+                    f"{'Again' if attempt else lead}: {card.text}",
+                    scenes.beside(
+                        (large, 5), (scenes.cards(cards, levels), 2), way=Qt.Orientation.Vertical
+                    ),
+                    buttons=[PASS],
+                    until=self.ear.listen(card),
+                    aloud=card.text,
+                )
+                if isinstance(heard, Take):
+                    self.visitor.keep(card, heard, self.ear.film_of(heard))
+                elif heard == PASS or attempt == _TRIES - 1:
+                    passed.add(card)
 
-class Card(Scene):
-    keys = "Enter: race again · B: beat the machine"
+    def _learn(self, cards: Sequence[Card]) -> Script[Trained]:
+        self._backstage.cancel()
+        cards = self.visitor.taught(cards)
+        films = scenes.mouths([self.visitor.of(card)[-1].film for card in cards], speed=1.5)
+        trained: Trained = yield Slide(
+            "Learning your lips…",
+            films,
+            work=partial(self.visitor.learn, cards),
+            patience=_LEAST_LEARNING,
+        )
+        self.recogniser = Recogniser(trained.model)
+        return trained
 
-    def __init__(self) -> None:
-        super().__init__()
-        self.board = VisemeBoard()
-        self.lay_out("Your own lip map", (card((self.board, 1)), 20))
-
-    def show_model(self, model: Model) -> None:
-        self.board.show_map(model.personal.viseme_map, model)
-        self.line.say(
-            "Sounds on one tile look alike on your lips. Take a photo: it is not kept!",
-            "quiet",
+    def _first_lesson(self) -> Script:
+        cards = self.deck.cards
+        trained = yield from self._learn(cards)
+        if odd := self.visitor.odd_card(trained.model):
+            yield from self._teach([odd], TAKES + 1, "Once more")
+            if len(self.visitor.of(odd)) > TAKES:
+                self.visitor.drop_odd_take(odd, (yield from self._learn(cards)).model)
+                trained = yield from self._learn(cards)
+        self._backstage.start(
+            lambda report: Recogniser(refine(trained, report)),
+            partial(setattr, self, "recogniser"),
+            background=True,
         )
 
-    def forget(self) -> None:
-        self.board.show_tiles([])
+    def _ready(self) -> Script[Recogniser]:
+        """Learning may have been skipped, and is then done when it is needed."""
+        if self.recogniser is None:
+            yield from self._learn(self.deck.cards)
+        assert self.recogniser
+        return self.recogniser
+
+    def _trick(self) -> Script:
+        yield from self._ready()
+        cards, marks = self.visitor.taught(self.deck.cards), list[str]()
+        for _ in range(_ROUNDS):
+            heard = yield Slide(
+                PICK,
+                scenes.beside((scenes.cards(cards), 7), (self._mirror, 3)),
+                f"My score: {' '.join(marks)}" * bool(marks),
+                until=self.ear.listen(*cards, patiently=True),
+                patience=25,
+                aloud=PICK * (not self.guesses),
+            )
+            if heard is None:
+                break
+            if not (found := guess(heard, (yield from self._ready()), self.deck)):
+                continue
+            self.guesses.append(found)
+            answer = yield self._verdict_on(found)
+            if answer is not None:
+                marks.append(
+                    "✓" if answer in (RIGHT, found[0]) else "½" if answer in found else "✗"
+                )
+        if marks:
+            score = scenes.figures((" ".join(marks), "½ is my second guess" * ("½" in marks)))
+            yield Slide(f"I read {marks.count('✓')} out of {len(marks)}!", score, patience=3.5)
+
+    def _verdict_on(self, found: Sequence[Card]) -> Slide:
+        if len(found) > 1:
+            line, aloud = "Nod when yours lights up", f"{found[0].text}, or {found[1].text}?"
+            return Slide(
+                "This or this?",
+                None,
+                line,
+                found,
+                [NEITHER],
+                shake=NEITHER,
+                patience=9,
+                aloud=aloud,
+            )
+        return Slide(
+            f"{found[0].text[:1].upper()}{found[0].text[1:]}!",
+            scenes.picture(found[0].picture),
+            "Am I right? Nod, or shake your head",
+            buttons=[RIGHT, WRONG],
+            nod=RIGHT,
+            shake=WRONG,
+            patience=7,
+            aloud=found[0].text,
+        )
+
+    def _fool(self) -> Script:
+        pair = self.deck.pair
+        yield Slide("Now try to fool me!", scenes.cards(pair), patience=3, aloud="Now fool me!")
+        before = len(self.visitor.shown)
+        yield from self._teach(pair)
+        if len(self.visitor.taught(pair)) < 2:
+            return
+        if len(self.visitor.shown) > before:
+            yield from self._learn([*self.deck.cards, *pair])
+        films = [self.visitor.of(card)[-1].film for card in pair]
+        yield Slide(
+            "Spot the difference",
+            scenes.mouths(films, [card.text for card in pair], speed=0.4),
+            patience=min(10, max(film.duration for film in films) / 0.4 + 1),
+        )
+        recogniser = yield from self._ready()
+        yield from race(recogniser, self._settings.maps, self.deck, self.ear, self._day)
+
+    def _beat(self) -> Script:
+        self._backstage.cancel()
+        cards = self.visitor.taught(self.deck.cards)
+        twice = [card for card in cards if len(self.visitor.of(card)) > 1]
+        chosen = [random.choice(self.visitor.of(c)) for c in random.sample(twice, len(twice))]
+        score = [0, 0]
+        for shown in chosen[:_ROUNDS]:
+            film = scenes.mouths([shown.film])
+            picked = yield Slide(
+                "Beat the machine: which card?", film, cards=cards, patience=14, aloud="Which card?"
+            )
+            machine = yield Slide(
+                "My turn…", film, work=partial(self._unseen_guess, shown, cards), patience=0
+            )
+            points = int(picked == shown.card), int(machine == shown.card)
+            if picked:
+                score = [total + point for total, point in zip(score, points, strict=True)]
+                self._day.people += points[0]
+                self._day.machine += points[1]
+            you = f"You {'✗✓'[points[0]]}  ·  " * bool(picked)
+            yield Slide(
+                f"{you}Machine {'✗✓'[points[1]]}",
+                scenes.beside((film, 1), (scenes.cards([shown.card]), 1)),
+                f"You {score[0]}, the machine {score[1]}. It had never seen this clip.",
+                patience=4,
+                aloud=shown.card.text,
+            )
+
+    def _unseen_guess(self, shown: Shown, cards: Sequence[Card], report: Report) -> Card | None:
+        blind = Recogniser(self.visitor.learn(cards, report, without=shown).model)
+        return next(iter(guess(shown.recording.take, blind, self.deck)), None)
+
+    def _souvenir(self) -> Script:
+        model = (yield from self._ready()).model
+        tiles = [
+            replace(tile, clip=self.visitor.film_at(clip.start, clip.start + clip.duration))
+            for tile in tiles_of(model.personal.viseme_map, model, model.personal.phonemes)
+            if (clip := model.clip_of(tile.phonemes))
+        ]
+        yield Slide(
+            "Your lip map. Take a photo!",
+            scenes.tiles(tiles),
+            "Sounds on one tile look alike on your lips. Dashed tiles are my first guesses.",
+            buttons=[DONE],
+            patience=40,
+            aloud="Here is your own lip map.",
+        )

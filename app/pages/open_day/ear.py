@@ -1,0 +1,40 @@
+"""Catching what a visitor mouths, as a take and as a film."""
+
+from collections.abc import Callable
+
+from lipwise.core.face.film import Film, Reel
+from lipwise.core.face.take import Take
+from lipwise.core.open_day.deck import Card
+from lipwise.core.reading.feed import Sight
+from lipwise.core.speakers.take_detector import TakeDetector
+
+
+class Ear:
+    def __init__(self) -> None:
+        self._detector, self._reel = TakeDetector(), Reel()
+
+    @property
+    def is_recording(self) -> bool:
+        return self._detector.is_recording
+
+    def so_far(self) -> Take:
+        return self._detector.so_far()
+
+    def listen(self, *cards: Card, patiently: bool = False) -> Callable[[Sight], Take | str | None]:
+        """For any of the cards. It gives a take or, unless patient, why there is none."""
+        prompt = min(cards, key=lambda card: len(card.phonemes)).transcript
+        self._detector.listen(prompt)
+
+        def hear(sight: Sight) -> Take | str | None:
+            if sight.close_up is not None:
+                self._reel.add(sight.time, sight.close_up)
+            outcome = None if sight.fault else self._detector.push(sight.time, sight.mouth)
+            if sight.fault or (outcome and outcome.refusal and patiently):
+                self._detector.listen(prompt)
+                return None
+            return (outcome.refusal or outcome.take) if outcome else None
+
+        return hear
+
+    def film_of(self, take: Take) -> Film:
+        return self._reel.cut(take.times[0], take.times[-1])
