@@ -133,11 +133,11 @@ def placed(size=None, zoom=1.0, roll=0.0, sway=0.0):
     return change
 
 
-def turned(yaw=0.0, pitch=0.0):
+def turned(yaw=0.0, pitch=0.0, share=lambda time: 1):
     """The head turned either way, by warping each frame through its whole face mesh."""
 
     def change(frames, rng):
-        turn = cv2.Rodrigues(np.radians([pitch, yaw, 0.0]) * rng.choice([-1, 1], 3))[0]
+        angles = np.radians([pitch, yaw, 0.0]) * rng.choice([-1, 1], 3)
         height, width = frames[0].image.shape[:2]
         border = [(x * width / 2, y * height / 2) for x in range(3) for y in range(3) if x * y != 1]
         with closing(FaceMesh()) as mesh:
@@ -146,12 +146,23 @@ def turned(yaw=0.0, pitch=0.0):
                 if points is None:
                     yield frame
                     continue
+                turn = cv2.Rodrigues(share(frame.time) * angles)[0]
                 moved = (points - points.mean(0)) @ turn.T + points.mean(0)
                 source, target = (np.vstack([p[:, :2], border]) for p in (points, moved))
                 places = pixel_map(triangulate(target), source, target, (width, height))
                 yield Frame(frame.time, cv2.remap(frame.image, places, None, cv2.INTER_LINEAR))
 
     return change
+
+
+def gesturing(frame, rng, *, yaw=0.0, pitch=0.0, cycles=2, period=0.5):
+    """One picture, made to shake or nod so many degrees either way."""
+    frames = [Frame(time, frame.image) for time in np.arange(0, cycles * period + 0.8, 1 / 30)]
+
+    def share(time):
+        return np.sin(2 * np.pi * np.clip(time - 0.4, 0, cycles * period) / period)
+
+    return list(turned(yaw, pitch, share)(frames, rng))
 
 
 def retimed(rate=25, speed=1.0):

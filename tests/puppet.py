@@ -1,5 +1,7 @@
 """A drawn speaker, whose mouth takes a shape of its own for each of Lee's visemes."""
 
+from dataclasses import replace
+
 import cv2
 import numpy as np
 
@@ -49,6 +51,18 @@ def mouths(phonemes, rng, *, start=0.0, before=0.5, after=0.7):
     times = np.arange(0, moments[-1] + after, STEP)
     shapes = np.column_stack([np.interp(times, moments, column) for column in np.transpose(keys)])
     return [mouth(start + time, shape, rng) for time, shape in zip(times, shapes, strict=True)]
+
+
+def turning(axis, degrees, swings, rng, *, start=0.0, swing=0.25):
+    """A still mouth on a head that swings so far either way: about x to nod, and y to shake."""
+    times = np.arange(-0.3, swings * swing + 0.3, STEP)
+    angles = np.radians(degrees) * np.sin(np.pi * times.clip(0, swings * swing) / swing)
+    for time, angle in zip(times, angles, strict=True):
+        still, turn = (
+            mouth(start + time + 0.3, _REST, rng),
+            cv2.Rodrigues(angle * np.eye(3)[axis])[0],
+        )
+        yield replace(still, landmarks=((still.landmarks - 64) @ turn.T + 64).astype(np.float32))
 
 
 def take(text, seed=0, vocabulary=VOCABULARY, **timing):

@@ -6,6 +6,9 @@ from dataclasses import replace
 
 import numpy as np
 
+from lipwise.core.face.film import close_up
+from lipwise.core.face.likeness import likeness
+from lipwise.core.face.patch import patch_to_bgr
 from lipwise.core.reading.feed import Sight
 from lipwise.core.recognition.units import spellings
 from lipwise.core.video.file import Frame
@@ -52,6 +55,11 @@ class Sitter:
             yield self._still
 
 
+def any_likeness(rng):
+    picture = rng.integers(256, size=(128, 128, 3), dtype=np.uint8)
+    return likeness(picture, puppet.mouth(0, (1, 16, 0), rng).landmarks)
+
+
 class Puppeteer:
     """Sends the drawn speaker straight to the window, past the camera and the tracker."""
 
@@ -60,8 +68,7 @@ class Puppeteer:
         self.change_face()
 
     def change_face(self):
-        looks = self._rng.standard_normal(300)
-        self._looks = looks / np.linalg.norm(looks)
+        self._looks = any_likeness(self._rng)
 
     def say(self, phonemes, until=lambda: False, after=2.6):
         for mouth in puppet.mouths(phonemes, self._rng, start=self.now, after=after):
@@ -83,14 +90,20 @@ class Puppeteer:
             assert asked or not (recorder.sitting and recorder.sitting.prompt), "it never ended"
         recorder.prompted.disconnect(asked.append)
 
+    def gesture(self, axis, swings=4):
+        for mouth in puppet.turning(axis, 8, swings, self._rng, start=self.now):
+            self._show(mouth)
+
     def _show(self, mouth):
         time, reader = self.now, self._live.feed.reader
         self.now += puppet.STEP
         rows = reader.parameters_of(mouth) if reader else None
         ended = reader.push(time, rows) if reader else None
-        self._live.sighted.emit(
-            Sight(time, mouth, rows, utterance=ended, likeness=self._looks if mouth else None)
-        )
+        sight = Sight(time, mouth, rows, utterance=ended)
+        if mouth and self._live.feed.filming:
+            picture = close_up(patch_to_bgr(mouth.patch), np.eye(2, 3))
+            sight = replace(sight, likeness=self._looks, close_up=picture)
+        self._live.sighted.emit(sight)
 
 
 class Unplugged:

@@ -3,38 +3,48 @@
 import itertools
 import threading
 import time
-from collections import defaultdict
 
 from lipwise.app.pages.open_day.attract import AGREE
 from lipwise.app.pages.open_day.race import WHICH
 from lipwise.app.pages.open_day.visit import NEITHER, PICK, RIGHT, WRONG
 from lipwise.core.video.file import Frame
 
-_REACTION = 0.7
+_REACTION, _STEP = 0.7, 1 / 30
+# Cards that GRID's speaker 1 says, as the starts of sentences. The last two are the look-alikes.
+GRID_CARDS = [
+    ("bin blue at", "🐳"),
+    ("lay green by", "🐸"),
+    ("place red in", "🍎"),
+    ("set white with", "⛄"),
+    ("lay blue with", "🦋"),
+    ("place green at", "🌳"),
+    ("bin red by", "🍅"),
+    ("bin white by", "🐑"),
+]
 
 
 class Actor:
-    """Mouths what each slide asks for. `clips` has for each card's text some lists of frames.
+    """Mouths what each slide asks for, and each of `secrets` in the trick.
 
-    A source of frames: `live` ones come at their own pace, and others as fast as they are seen.
-    Its clock runs on through training, which takes as long as it takes.
+    `clips` has for each card's text some iterables of frames, and a secret is a text with one.
+    As a source, `live` frames come at their own pace, and others as fast as they are seen.
     """
 
     def __init__(self, screen, clips, secrets, *, live=False):
         self.screen, self.is_live, self.said, self.now = screen, live, None, 0.0
-        self.clips, self._secrets = clips, iter(secrets)
-        self.slides, self.truths = [], []  # each slide with its time, and each secret
-        self._counts, self._wanted, self._seen = defaultdict(int), None, threading.Semaphore(0)
+        self._clips = {text: itertools.cycle(each) for text, each in clips.items()}
+        self._secrets, self._still = iter(secrets), next(iter(next(iter(clips.values()))[0])).image
+        self.slides, self.truths = [], []  # each slide's headline and time, and each secret
+        self._slide, self._wanted, self._seen = None, None, threading.Semaphore(0)
         screen.live.sighted.connect(self._on_sight)
 
     def frames(self, stop):
-        still = next(iter(self.clips.values()))[0][0].image
-        start = time.perf_counter() + 3600 * (not self.is_live)
+        still, start = self._still, time.perf_counter() + 3600 * (not self.is_live)
         while not stop.is_set():
-            clip, self._wanted = self._wanted, None
-            script = [(0.04, still)]
+            clip, self._wanted = list(self._wanted or ()), None
+            script = [(_STEP, still)]
             if clip:
-                script = [(0.04, clip[0].image)] * round(_REACTION / 0.04)
+                script = [(_STEP, clip[0].image)] * round(_REACTION / _STEP)
                 script += [(b.time - a.time, b.image) for a, b in itertools.pairwise(clip)]
             for step, still in script:
                 self.now += step
@@ -43,8 +53,16 @@ class Actor:
                 yield Frame(start + self.now, still)
                 while not (self.is_live or self._seen.acquire(timeout=0.1) or stop.is_set()):
                     pass
+                if self._slide and self._slide.work and not self.is_live:
+                    stop.wait(step)
                 if self._wanted or stop.is_set():
                     break
+
+    def play_along(self):
+        """Answer at once any slide that only waits."""
+        slide = self.screen.stage.slide
+        if slide is self._slide and not (slide.until or slide.work):
+            self.screen.answer(self.verdict() or next(iter(slide.cards), None))
 
     def verdict(self):
         """What the family would press, if anything."""
@@ -56,22 +74,14 @@ class Actor:
         return AGREE if AGREE in slide.buttons else None
 
     def _on_sight(self, sight):
-        slide = self.screen.stage.slide
-        if not self.slides or slide is not self.slides[-1][0]:
-            self.slides.append((slide, self.now))
-            if slide.until:
-                self._mouth(slide)
-        if slide.work and not self.is_live:
-            time.sleep(0.03)
+        if (slide := self.screen.stage.slide) is not self._slide:
+            self._slide = slide
+            self.slides.append((slide.headline, self.now))
+            if slide.headline == PICK:
+                self.said, self._wanted = next(self._secrets)
+                self.truths.append(self.said)
+            elif slide.until:
+                pair = self.screen.settings.deck.pair
+                self.said = slide.aloud if slide.aloud in self._clips else pair[0].text
+                self._wanted = next(self._clips[self.said])
         self._seen.release()
-
-    def _mouth(self, slide):
-        if slide.headline == PICK:
-            self.truths.append(text := next(self._secrets))
-        elif slide.headline.startswith("Say “"):
-            text = self.screen.settings.deck.pair[len(self.slides) % 2].text
-        else:
-            text = slide.aloud
-        self._wanted = self.clips[text][self._counts[text] % len(self.clips[text])]
-        self._counts[text] += 1
-        self.said = text

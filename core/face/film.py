@@ -9,14 +9,14 @@ import numpy as np
 from lipwise.core.aliases import Floats, Pixels, Seconds
 from lipwise.core.face.patch import CENTRE, sampled
 
-_SHOWN = np.array([72, 54])  # patch pixels
+_SHOWN = np.array([60, 45])  # patch pixels
 _KEPT: Seconds = 30.0
 
 
 def close_up(image: Pixels, placement: Floats) -> Pixels:
     """The mouth, upright and as in a mirror, as the bytes of a JPEG picture."""
     scale = float(np.linalg.norm(placement[:, 0]))
-    corner = placement @ [*(CENTRE + _SHOWN / (2, -2)), 1]
+    corner = placement @ [*(CENTRE + _SHOWN * (0.5, -0.45)), 1]
     width, height = np.maximum(np.round(scale * _SHOWN), 1).astype(int).tolist()
     linear = placement[:, :2] / scale * (-1, 1)
     picture = sampled(image, np.column_stack([linear, corner]), (width, height))

@@ -58,7 +58,8 @@ def take_time(transcript: Transcript) -> Seconds:
 class TakeDetector:
     """One for a sitting, since it learns the person's pace and the tracker's noise."""
 
-    def __init__(self) -> None:
+    def __init__(self, longest_pause: Seconds = GIVE_UP) -> None:
+        self._longest_pause = longest_pause
         self._recent: deque[tuple[Seconds, Floats]] = deque()
         self._swings: deque[float] = deque(maxlen=300)
         self._paces: deque[float] = deque(maxlen=9)
@@ -169,12 +170,12 @@ class TakeDetector:
         if count == 1:
             enough = _FASTER * whole
         elif self._travel < _TWO_WORDS * self._reach:
-            return GIVE_UP
+            return self._longest_pause
         elif self._away < _AT_REST * self._reach:
             enough = _ENOUGH * (whole + self._expected(-1)) / 2
         else:
             enough = _SLOWER * whole
-        return _SURELY_OVER if count <= _SHORT and self._moving > enough else GIVE_UP
+        return _SURELY_OVER if count <= _SHORT and self._moving > enough else self._longest_pause
 
     def _finish(self, refusal: str = "") -> Outcome:
         end = self._moved + _AROUND if self._moving else self._now

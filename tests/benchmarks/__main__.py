@@ -16,6 +16,7 @@ PARTS = (
     "studies",
     "speed",
     "window",
+    "open_day",
     "endurance",
 )
 

@@ -40,6 +40,8 @@ def watch(window):
             tell(stage="tracking")
             state["cpu"] = None
             window.show_page(PAGE)
+            if PAGE == "Maps":
+                window.maps_page.setCurrentWidget(window.maps_page.race)
             QTimer.singleShot(_SETTLING_MS, interval)
         texts.extend([sight.utterance.text] if sight.utterance and sight.utterance.accepted else [])
         view = (

@@ -2,16 +2,21 @@
 
 from collections.abc import Callable
 
+from lipwise.core.aliases import Seconds
 from lipwise.core.face.film import Film, Reel
 from lipwise.core.face.take import Take
 from lipwise.core.open_day.deck import Card
 from lipwise.core.reading.feed import Sight
 from lipwise.core.speakers.take_detector import TakeDetector
 
+# A card is said in one breath, and a child will not wait.
+_LONGEST_PAUSE: Seconds = 0.9
+_STILL: Seconds = 0.4  # at each end of a take
+
 
 class Ear:
     def __init__(self) -> None:
-        self._detector, self._reel = TakeDetector(), Reel()
+        self._detector, self._reel = TakeDetector(_LONGEST_PAUSE), Reel()
 
     @property
     def is_recording(self) -> bool:
@@ -37,4 +42,5 @@ class Ear:
         return hear
 
     def film_of(self, take: Take) -> Film:
-        return self._reel.cut(take.times[0], take.times[-1])
+        margin = min(_STILL, take.duration / 5)
+        return self._reel.cut(take.times[0] + margin, take.times[-1] - margin)

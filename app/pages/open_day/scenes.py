@@ -130,8 +130,8 @@ def lanes(names: Sequence[str], words: Callable[[], Sequence[tuple[str, float, s
         ):
             height = min(box.height(), area.width() / 8)
             fill(painter, box, colours().card, height / 6)
-            title, track, goal = split(box.adjusted(20, 8, -10, -8), 2.6, 6.3, 1.1)
-            write(painter, title, name, series_colour(index), 0.42 * height, LEFT, bold=True)
+            title, track, goal = split(box.adjusted(20, 8, -10, -8), 3.2, 5.7, 1.1)
+            write(painter, title, name, series_colour(index), 0.38 * height, LEFT, bold=True)
             places[index] += 0.3 * (along - places[index]) if age else along
             track.setWidth(track.width() * (0.06 + 0.94 * places[index]))
             fill(painter, track, colours().raised, height / 6)

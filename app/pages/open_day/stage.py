@@ -84,7 +84,7 @@ class Stage(Painted):
         return found | ({SKIP: corner} if self.can_skip else {})
 
     def paint(self, painter: QPainter, area: QRectF) -> None:
-        slide, ink, (top, line, body, foot) = self.slide, colours(), self._parts()
+        slide, ink, (top, line, body, _) = self.slide, colours(), self._parts()
         painter.fillRect(area, ink.background)
         paint_words(painter, top, toned(slide.headline), 0.8 * top.height())
         words = toned(self.fault, "accent") or toned(slide.line)
@@ -96,9 +96,9 @@ class Stage(Painted):
             if isinstance(chosen, Card):
                 paint_card(painter, box, chosen, is_lit=chosen == current)
             elif chosen == SKIP:
-                write(painter, box, chosen, ink.quiet, 0.33 * foot.height())
+                write(painter, box, chosen, ink.quiet, 0.04 * area.height())
             else:
-                is_lit = chosen == current
+                is_lit = chosen == current and not slide.until
                 fill(painter, box, ink.accent if is_lit else ink.raised, box.height() / 2)
                 colour = ink.on_accent if is_lit else ink.text
                 write(painter, box, chosen, colour, 0.56 * box.height(), bold=True)

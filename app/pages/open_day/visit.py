@@ -28,7 +28,7 @@ SORRY = "Your lips kept their secret!"
 PICK = "Pick a card in secret. Mouth it!"
 RIGHT, WRONG, NEITHER, PASS, DONE = "✓ Right", "✗ Wrong", "Neither", "Not this card", "All done"
 _TRIES = 2
-_ROUNDS = 3
+TRICKS = _ROUNDS = 3
 _LEAST_LEARNING = 1.2  # seconds, so that it can be seen
 
 
@@ -120,7 +120,7 @@ class Visit:
     def _trick(self) -> Script:
         yield from self._ready()
         cards, marks = self.visitor.taught(self.deck.cards), list[str]()
-        for _ in range(_ROUNDS):
+        for _ in range(TRICKS):
             heard = yield Slide(
                 PICK,
                 scenes.beside((scenes.cards(cards), 7), (self._mirror, 3)),
@@ -140,7 +140,9 @@ class Visit:
                     "✓" if answer in (RIGHT, found[0]) else "½" if answer in found else "✗"
                 )
         if marks:
-            score = scenes.figures((" ".join(marks), "½ is my second guess" * ("½" in marks)))
+            score = scenes.figures(
+                (" ".join(marks), "½ is my second guess" if "½" in marks else "my score")
+            )
             yield Slide(f"I read {marks.count('✓')} out of {len(marks)}!", score, patience=3.5)
 
     def _verdict_on(self, found: Sequence[Card]) -> Slide:

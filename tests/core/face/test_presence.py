@@ -1,8 +1,9 @@
 import numpy as np
 
 from lipwise.core.face.presence import Change, Presence
+from tests.stand_in import any_likeness
 
-FIRST, SECOND = np.eye(2)
+FIRST, SECOND = (any_likeness(np.random.default_rng(seed)) for seed in range(2))
 
 
 def changes(*script):
@@ -38,5 +39,6 @@ def test_another_sitter_with_no_gap_is_a_new_visitor():
 
 
 def test_a_slow_change_is_the_same_visitor():
-    drift = [(np.array([np.cos(a), np.sin(a)]), 0.2, True) for a in np.linspace(0, np.pi / 2, 30)]
+    angles = np.linspace(0, np.pi / 2, 30)
+    drift = [(np.cos(a) * FIRST + np.sin(a) * SECOND, 0.2, True) for a in angles]
     assert changes(*drift) == [Change.ARRIVED]

@@ -5,8 +5,6 @@ import pytest
 
 from lipwise.core.errors import InputError
 from lipwise.core.lips.features import Track
-from lipwise.core.recognition.units import spellings
-from lipwise.core.studies.game import deal
 from lipwise.core.studies.map_bench import bench_folds, cross_validated
 from lipwise.core.studies.map_study import (
     MapStudy,
@@ -83,15 +81,3 @@ def test_suggestions_are_where_the_maps_disagree():
     party, maps = load_vocabulary("party"), [phoneme_map(), pairing("woodward", "disney")]
     tied = {phrase for group in phrase_groups(party, maps[1]) for phrase in group}
     assert {" ".join(words) for words in telling_sentences(party, maps, len(tied))} == tied != set()
-
-
-def test_the_machine_plays_by_the_lips(demo, demo_recogniser):
-    rng = np.random.default_rng(0)
-    rounds = [deal(take, demo_recogniser, rng) for take in demo.tracks.unseen[:12]]
-    assert all(each.choices[each.answer] == spellings(each.take.transcript) for each in rounds)
-    assert sum(each.machine == each.answer for each in rounds) >= 9
-    blind = [
-        deal(replace(t, track=demo.tracks.unseen[-1].track), demo_recogniser, rng)
-        for t in demo.tracks.unseen[:12]
-    ]
-    assert sum(each.machine == each.answer for each in blind) < 9
