@@ -13,9 +13,9 @@ _GONE: Seconds = 8.0
 _BLINK: Seconds = 0.5
 # A face changes little from one moment to the next, so whatever is like the last frame or an
 # earlier view is the visitor, and joins the views. That follows any smile or nod.
-SAME = 0.258
+SAME, _NOVEL = 0.27, 0.08
 # How long a face must go on being unlike them all, when it is only just so, and plainly so.
-_UNLIKE, _STRANGE_FOR = (SAME, 1.5 * SAME), (2.6, 1.0)
+_UNLIKE, _STRANGE_FOR = (SAME, 0.7), (2.8, 1.0)
 _VIEW_EVERY: Seconds = 0.3
 _VIEWS = 120
 
@@ -49,7 +49,8 @@ class Presence:
         unlike = np.inf if likeness is None or views is None else unlikeness(views, likeness)
         if likeness is not None and views is not None and unlike < SAME:
             self._matched, self._strange, views[0] = time, 0.0, likeness
-            if time - self._viewed >= _VIEW_EVERY:
+            is_due = time - self._viewed >= _VIEW_EVERY
+            if is_due and (len(views) == 1 or unlikeness(views[1:], likeness) > _NOVEL):
                 # Once full, every other view goes, so that the oldest are still there.
                 kept = views[::2] if len(views) >= _VIEWS else views
                 self._views, self._viewed = np.vstack([kept, likeness]), time

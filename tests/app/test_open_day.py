@@ -169,7 +169,9 @@ def test_every_step_can_be_skipped_by_a_click(qtbot, screen, child):
 def test_a_child_who_will_not_speak_is_let_go_kindly(screen, child):
     screen.settings = Settings(entries=usual_entries()[:2])
     child.sit_down()
-    child.say([], until=lambda: headline(screen) == SORRY, after=60)
+    for again in (False, True) * 2:
+        assert headline(screen).startswith("Again") == again
+        screen.tick(9)
     assert headline(screen) == SORRY
 
 

@@ -26,6 +26,8 @@ def _shown(*arguments):
         output = subprocess.check_output(
             ["xvfb-run", "-a", "-s", "-screen 0 1920x1080x24", *program],
             env=os.environ | {"LIPWISE_HOME": home, "QT_QPA_PLATFORM": "xcb"},
+            stderr=sys.stderr,
+            timeout=900,
         )
     return json.loads(output)
 

@@ -18,7 +18,6 @@ import numpy as np
 from PySide6.QtCore import QEventLoop, QTimer
 from PySide6.QtWidgets import QApplication
 
-from lipwise.app.cli.terminal import hide_native_logs
 from lipwise.app.pages.open_day import visit
 from lipwise.app.pages.open_day.attract import AGREE
 from lipwise.app.pages.open_day.settings import Settings
@@ -68,7 +67,7 @@ def person(screen, name):
     screen.visit.visitor.learn = timed
     until(lambda: actor.play_along() or not screen.visit)
     headlines, times = zip(*actor.slides, strict=True)
-    assert headlines[-2].startswith("Your lip map") or headlines[-1].startswith("Your lip map")
+    assert {"Finish!", "My turn…", "Your lip map. Take a photo!"} < set(headlines)
     began = next(time for text, time in actor.slides if text.startswith("Say"))
     rounds = [(len(g) == 1, g[0].text == t) for g, t in zip(guesses, actor.truths, strict=True)]
     return {
@@ -133,7 +132,6 @@ def fifty(screen):
     return used[4], used[-1], sum(p.is_file() for p in Path(os.environ["LIPWISE_HOME"]).rglob("*"))
 
 
-hide_native_logs()
 forget_opencv_qt()
 application, window = QApplication([]), Window(None, Unplugged())
 sys.excepthook = lambda *error: sys.__excepthook__(*error) or os._exit(1)

@@ -25,19 +25,19 @@ class Ear:
     def so_far(self) -> Take:
         return self._detector.so_far()
 
-    def listen(self, *cards: Card, patiently: bool = False) -> Callable[[Sight], Take | str | None]:
-        """For any of the cards. It gives a take or, unless patient, why there is none."""
+    def listen(self, *cards: Card) -> Callable[[Sight], Take | None]:
+        """For any of the cards. A wriggle or a false start is let pass."""
         prompt = min(cards, key=lambda card: len(card.phonemes)).transcript
         self._detector.listen(prompt)
 
-        def hear(sight: Sight) -> Take | str | None:
+        def hear(sight: Sight) -> Take | None:
             if sight.close_up is not None:
                 self._reel.add(sight.time, sight.close_up)
             outcome = None if sight.fault else self._detector.push(sight.time, sight.mouth)
-            if sight.fault or (outcome and outcome.refusal and patiently):
+            if sight.fault or (outcome and outcome.refusal):
                 self._detector.listen(prompt)
                 return None
-            return (outcome.refusal or outcome.take) if outcome else None
+            return outcome.take if outcome else None
 
         return hear
 

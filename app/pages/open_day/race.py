@@ -96,7 +96,7 @@ class _Words:
         self, recogniser: Recogniser, maps: Sequence[VisemeMap], ear: Ear, pair: Sequence[Card]
     ) -> None:
         self._recogniser, self._maps, self._ear = recogniser, maps, ear
-        self._hear = ear.listen(*pair, patiently=True)
+        self._hear = ear.listen(*pair)
         self._length = max(len(card.transcript) for card in pair)
         self._words: list[tuple[str, ...]] = [()] * len(maps)
         self._looked = 0.0

@@ -76,6 +76,7 @@ class Visit:
                     ),
                     buttons=[PASS],
                     until=self.ear.listen(card),
+                    patience=8,
                     aloud=card.text,
                 )
                 if isinstance(heard, Take):
@@ -125,7 +126,7 @@ class Visit:
                 PICK,
                 scenes.beside((scenes.cards(cards), 7), (self._mirror, 3)),
                 f"My score: {' '.join(marks)}" * bool(marks),
-                until=self.ear.listen(*cards, patiently=True),
+                until=self.ear.listen(*cards),
                 patience=25,
                 aloud=PICK * (not self.guesses),
             )
