@@ -15,12 +15,14 @@ lazy from lipwise.core.api.maps import (
     standard_maps,
 )
 lazy from lipwise.core.api.speakers import (
+    change_phrases,
     change_vocabulary,
     enrol,
     export_speaker,
     import_speaker,
     list_speakers,
     open_speaker,
+    phrases,
     remove_speaker,
     rename_speaker,
 )
@@ -38,6 +40,7 @@ for _variable in (
 __all__ = [
     "InputError",
     "Lipreader",
+    "change_phrases",
     "change_vocabulary",
     "cluster",
     "compare",
@@ -47,6 +50,7 @@ __all__ = [
     "import_speaker",
     "list_speakers",
     "open_speaker",
+    "phrases",
     "published_maps",
     "remove_speaker",
     "rename_speaker",

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -13,6 +14,20 @@ from lipwise.core.files import write_file
 MAX_CHARACTERS = 5_000_000
 _DELIMITERS = ",;\t"
 _FORMULA_SIGNS = ("=", "+", "-", "@")
+_USUAL_NAMES = {
+    "video": "videos file files filename clip clips path filepath videofile videopath recording",
+    "text": "texts phrase phrases sentence sentences transcript transcription label utterance",
+    "start": "begin starttime onset",
+    "end": "stop endtime offset",
+    "speaker": "speakerid talker subject participant",
+}
+_USUAL = {other: name for name, others in _USUAL_NAMES.items() for other in others.split()}
+
+
+def usual_name(column: str) -> str:
+    """`video` for "File name", `text` for "Phrase", and so on."""
+    bare = re.sub(r"\(.*\)|[\s_-]", "", column.casefold())
+    return _USUAL.get(bare, bare)
 
 
 class Record(NamedTuple):
@@ -43,11 +58,11 @@ class ListedVideo:
     line: int
 
 
-def read_text(path: Path | str, *, limit: int = MAX_CHARACTERS) -> str:
+def read_text(path: Path | str, *, limit: int = MAX_CHARACTERS, errors: str = "strict") -> str:
     """A UTF-8 file of at most `limit` characters, with every line ending as a newline."""
     not_text = InputError(f"{path}: not UTF-8 text. Save it as plain text or CSV in UTF-8.")
     try:
-        with Path(path).open(encoding="utf-8-sig") as file:
+        with Path(path).open(encoding="utf-8-sig", errors=errors) as file:
             text = file.read(limit + 1)
     except UnicodeDecodeError:
         raise not_text from None
@@ -62,10 +77,11 @@ def read_text(path: Path | str, *, limit: int = MAX_CHARACTERS) -> str:
     return text
 
 
-def read_records(path: Path | str) -> Iterator[list[Record]]:
+def read_records(path: Path | str, *, lenient: bool = False) -> Iterator[list[Record]]:
     """A file's rows as split by comma, by semicolon and by tab in turn.
 
-    Only the caller knows what its header looks like, and so which of the three is right.
+    Only the caller knows what its header looks like, and so which of the three is right. If it is
+    `lenient`, a file that is no table at all is not an error.
     """
     text = read_text(path)
     faults = []
@@ -74,7 +90,7 @@ def read_records(path: Path | str) -> Iterator[list[Record]]:
             yield _split(text, delimiter)
         except csv.Error as fault:
             faults.append(fault)
-    if faults:
+    if faults and not lenient:
         raise InputError(f"{path}, {faults[0]}. Close the quotation mark or remove it.")
 
 

@@ -14,7 +14,7 @@ from lipwise.core.recognition.units import transcript_of
 from lipwise.core.tables import read_table, read_video_list, write_table
 from lipwise.core.training.recording import Recording
 from lipwise.core.video.file import VideoFile
-from lipwise.core.vocabulary.vocabulary import load_vocabulary
+from lipwise.core.vocabulary.building import load_vocabulary
 from tests import splices
 
 GRID = Path(os.environ.get("LIPWISE_GRID") or Path(__file__).parents[2] / "shared" / "grid")

@@ -10,7 +10,7 @@ from lipwise.core.face.take import Mouth, Take
 from lipwise.core.recognition.units import transcript_of
 from lipwise.core.training.recording import Recording
 from lipwise.core.visemes.published import pairing
-from lipwise.core.vocabulary.vocabulary import vocabulary_from_lines
+from lipwise.core.vocabulary.building import vocabulary_from_lines
 
 STEP = 0.04
 PHRASES = ("red hat", "blue train", "big mouse", "ice cream")

@@ -2,6 +2,7 @@
 
 import threading
 import time
+from collections import deque
 from dataclasses import replace
 
 import numpy as np
@@ -9,6 +10,7 @@ import numpy as np
 from lipwise.core.face.film import close_up
 from lipwise.core.face.likeness import likeness
 from lipwise.core.face.patch import patch_to_bgr
+from lipwise.core.face.take import Take
 from lipwise.core.reading.feed import Sight
 from lipwise.core.recognition.units import spellings
 from lipwise.core.video.file import Frame
@@ -65,6 +67,7 @@ class Puppeteer:
 
     def __init__(self, live, seed=0):
         self._live, self._rng, self.now = live, np.random.default_rng(seed), time.perf_counter()
+        self._mouths = deque(maxlen=0 if live.feed.filming else 250)
         self.change_face()
 
     def change_face(self):
@@ -97,9 +100,13 @@ class Puppeteer:
     def _show(self, mouth):
         time, reader = self.now, self._live.feed.reader
         self.now += puppet.STEP
+        if reader:
+            reader.hand_over(time, self._mouths)
         rows = reader.parameters_of(mouth) if reader else None
         ended = reader.push(time, rows) if reader else None
-        sight = Sight(time, mouth, rows, utterance=ended)
+        self._mouths.extend(filter(None, [mouth]))
+        take = ended and Take.of(self._mouths).between(ended.start - 0.4, ended.end + 0.4)
+        sight = Sight(time, mouth, rows, utterance=ended, take=take)
         if mouth and self._live.feed.filming:
             picture = close_up(patch_to_bgr(mouth.patch), np.eye(2, 3))
             sight = replace(sight, likeness=self._looks, close_up=picture)

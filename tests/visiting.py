@@ -33,7 +33,7 @@ class Actor:
     def __init__(self, screen, clips, secrets, *, live=False):
         self.screen, self.is_live, self.said, self.now = screen, live, None, 0.0
         self._clips = {text: itertools.cycle(each) for text, each in clips.items()}
-        self._secrets, self._still = iter(secrets), [*[*clips.values()][0][0]][-1].image
+        self._secrets, self._still = iter(secrets), [*next(iter(clips.values()))[0]][-1].image
         self.slides, self.truths = [], []  # each slide's headline and time, and each secret
         self._slide, self._wanted, self._seen = None, None, threading.Semaphore(0)
         screen.live.sighted.connect(self._on_sight)

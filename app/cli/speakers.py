@@ -3,6 +3,7 @@
 import json
 import sys
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -97,8 +98,26 @@ def remove(name: str, yes: bool) -> None:
 @click.argument("vocabulary", metavar="NAME|FILE")
 def change_vocabulary(name: str, vocabulary: str) -> None:
     with progress_bar() as report:
-        changed = core.change_vocabulary(name, vocabulary, report=report)
+        changed = core.change_vocabulary(name, vocabulary, note=say, report=report)
     _describe(changed)
+
+
+@speakers.command()
+@click.argument("name")
+@click.option("--add", multiple=True, metavar="TEXT", help="A phrase, or CUE => MESSAGE.")
+@click.option("--remove", multiple=True, metavar="TEXT", help="Its takes are kept.")
+@click.option("--reword", multiple=True, nargs=2, metavar="OLD NEW", help="It keeps its place.")
+@click.option("--move", multiple=True, type=(str, int), metavar="TEXT N", help="To the Nth place.")
+@click.option("--undo", is_flag=True, help="Undo the last change, or change of vocabulary.")
+def phrases(name: str, **changes: Any) -> None:
+    """Change a speaker's phrases or, with no option, print them as typed."""
+    if not any(changes.values()):
+        for text in core.phrases(name):
+            click.echo(printable(text))
+        return
+    core.change_phrases(name, **changes)
+    if changes["add"] or changes["reword"]:
+        say("New words are only offered until recorded: on the Talk page, or with `enrol --add`.")
 
 
 def _describe(lipreader: core.Lipreader) -> None:

@@ -23,7 +23,7 @@ def hide_native_logs() -> None:
 
 def printable(text: object) -> str:
     """One line, with nothing in it that a terminal would act on."""
-    return "".join(c if c.isprintable() else " " for c in str(text))
+    return "".join(c if c.isprintable() or c in "\u200c\u200d" else " " for c in str(text))
 
 
 def complain(message: object) -> None:

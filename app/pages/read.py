@@ -34,10 +34,8 @@ from lipwise.core.face.take import Take
 from lipwise.core.files import write_file
 from lipwise.core.reading.feed import Sight
 from lipwise.core.reading.utterance import Utterance
-from lipwise.core.recognition.units import transcript_of
 from lipwise.core.recognition.verdict import CHOICES, Verdict
-from lipwise.core.training.recording import NO_SITTING, Recording
-from lipwise.core.vocabulary import espeak
+from lipwise.core.vocabulary.vocabulary import Vocabulary
 
 _REJECTIONS_BEFORE_HINT = 3
 _MAX_LINES = 10_000
@@ -54,6 +52,7 @@ class ReadPage(QWidget):
         super().__init__()
         self._session = session
         self._last: tuple[Utterance, Take] | None = None
+        self._chosen = ""
         self._offered: tuple[str, ...] = ()
         self._settled: list[Toned] = []  # the caption, while no sentence is under way
         self._rejections, self._is_blank = 0, True
@@ -73,10 +72,9 @@ class ReadPage(QWidget):
         self._result.addWidget(self.choices)
         self.map_picker = picker("Viseme map", self._on_map, 14)
         self.speak = QCheckBox("Speak aloud")
-        self.speak.setEnabled(espeak.is_installed())
         self.speak.setChecked(bool(session.settings.value("speak", False, bool)))
         self.speak.toggled.connect(partial(session.settings.setValue, "speak"))
-        self.speak.setToolTip("Say each result aloud. This needs eSpeak NG.")
+        self.speak.setToolTip("Say each result aloud, in the voice that the Talk page sets.")
         self._offer_text = label(role="lead")
         self._offer_text.setAlignment(Qt.AlignmentFlag.AlignCenter)
         choices = row(
@@ -194,8 +192,9 @@ class ReadPage(QWidget):
         self._rejections = 0 if utterance.accepted else self._rejections + 1
         self._offer(utterance if take else None)
         if utterance.accepted:
-            self._show(marked(utterance, self._truth))
-            self._say(utterance.text)
+            is_plain = utterance.written == utterance.text
+            self._show(marked(utterance, self._truth) if is_plain else toned(utterance.written))
+            self._say(utterance.text, utterance.vocabulary)
             self.rejections_ended.emit()
         else:
             unsure = utterance.verdict is Verdict.UNSURE
@@ -219,8 +218,9 @@ class ReadPage(QWidget):
     def _offer(self, utterance: Utterance | None) -> None:
         """Candidates in the caption's place, or as many corrections below it as will fit."""
         self._offered = utterance.choices if utterance else ()
-        corrections = self._offered if utterance and utterance.accepted else ()
-        self.choices.offer(() if corrections else self._offered)
+        written = [utterance.vocabulary.phrase(t).written for t in self._offered if utterance]
+        corrections = written if utterance and utterance.accepted else []
+        self.choices.offer([] if corrections else [f"{text.rstrip('?')}?" for text in written])
         self._result.setCurrentIndex(bool(self._offered) and not corrections)
         self.learn.hide()
         room = self.width() - 200
@@ -235,15 +235,15 @@ class ReadPage(QWidget):
         if index >= len(self._offered) or not self._last:
             return
         utterance = self._last[0]
-        text = self._offered[index]
+        text = self._chosen = self._offered[index]
         speaker = self._session.speakers.current
         if utterance.accepted:
             last_line = QTextCursor(self.transcript.document().lastBlock())
             last_line.select(QTextCursor.SelectionType.BlockUnderCursor)
             last_line.removeSelectedText()
         self._offer(None)
-        self._show(toned(text))
-        self._say(text)
+        self._show(toned(utterance.vocabulary.phrase(text).written))
+        self._say(text, utterance.vocabulary)
         if speaker.read_only:
             self.note.clear()
         elif utterance.evidence.is_stranger:
@@ -254,27 +254,16 @@ class ReadPage(QWidget):
             self._keep()
 
     def _keep(self) -> None:
-        """The one thing seen live that is ever stored."""
-        session = self._session
-        if not self._last:
-            return
-        utterance, take = self._last
-        words = [word for word, _ in self._settled]
-        transcript = transcript_of(words, utterance.recogniser.model.vocabulary)
-        try:
-            session.speakers.current.update(add=[Recording.of(transcript, take, NO_SITTING)])
-        except InputError as error:
-            session.tell(str(error))
-            return
-        session.training.lull.start()
-        self.learn.hide()
-        self.note.setText("Kept as a take to learn from.")
+        if self._last and self._session.learn_from(self._chosen, self._last[1]):
+            self.learn.hide()
+            self.note.setText("Kept as a take to learn from.")
 
-    def _say(self, text: str) -> None:
+    def _say(self, line: str, vocabulary: Vocabulary) -> None:
+        text = vocabulary.phrase(line).spoken
         self.transcript.appendPlainText(text)
         self.transcript.moveCursor(QTextCursor.MoveOperation.End)
         if self.speak.isChecked():
-            espeak.speak(text)
+            self._session.voice.say(text, vocabulary.language)
 
     def _copy(self) -> None:
         QApplication.clipboard().setText(self.transcript.toPlainText())

@@ -9,10 +9,13 @@ _SHOWN_LINES = 200
 
 def as_prompt(words: Sequence[str], vocabulary: Vocabulary) -> str:
     """After its picture. Letters are capitals, or "a" would be read as the article."""
+    line = " ".join(words)
+    if line in vocabulary.typed and len(line) > 1:
+        return f"{vocabulary.pictures.get(line, '')} {vocabulary.typed[line].written}"
     # A capital I would pass for an L.
     small = {"i", "a"} if vocabulary.lexicon.get("a") == ("ax",) else {"i"}
     shown = (word.upper() if len(word) == 1 and word not in small else word for word in words)
-    return " ".join([vocabulary.pictures.get(" ".join(words), ""), *shown])
+    return " ".join([vocabulary.pictures.get(line, ""), *shown])
 
 
 def sayable(vocabulary: Vocabulary) -> str:
@@ -24,4 +27,5 @@ def sayable(vocabulary: Vocabulary) -> str:
         )
         return "\n".join(f"{number}. {slot}" for number, slot in enumerate(slots, 1))
     pictures = vocabulary.pictures
-    return "\n".join(f"{line} {pictures.get(line, '')}" for line in vocabulary.lines[:_SHOWN_LINES])
+    lines = vocabulary.lines[:_SHOWN_LINES]
+    return "\n".join(f"{vocabulary.phrase(each).typed} {pictures.get(each, '')}" for each in lines)

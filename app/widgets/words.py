@@ -12,7 +12,7 @@ from lipwise.core.reading.utterance import Utterance
 from lipwise.core.recognition.scoring import edit_pairs
 from lipwise.core.recognition.verdict import DOUBTFUL
 
-Tone = Literal["text", "quiet", "accent", "good", "doubt", "bad"]
+Tone = Literal["text", "quiet", "accent", "on_accent", "good", "doubt", "bad"]
 
 
 class Toned(NamedTuple):

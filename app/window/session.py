@@ -6,11 +6,17 @@ from lipwise.app.window.live import Live
 from lipwise.app.window.sources import Sources
 from lipwise.app.window.speakers import GUEST, Speakers
 from lipwise.app.window.training import Training
+from lipwise.app.window.voice import Voice
 from lipwise.core.errors import InputError
+from lipwise.core.face.take import Take
 from lipwise.core.reading.reader import Reader
 from lipwise.core.reading.replay import Replay
+from lipwise.core.recognition.model import Model
+from lipwise.core.recognition.recogniser import Recogniser
+from lipwise.core.recognition.units import transcript_of
 from lipwise.core.speakers.speaker import DEMO, Speaker
 from lipwise.core.speakers.store import Store
+from lipwise.core.training.recording import NO_SITTING, Recording
 from lipwise.core.video.camera import Camera, Source
 from lipwise.core.visemes.viseme_map import VisemeMap
 
@@ -26,6 +32,7 @@ class Session(QObject):
         self.sources = Sources(self, self.settings, self.tell)
         self.speakers = Speakers(self, self.store, self.tell)
         self.training = Training(self, self.tell)
+        self.voice = Voice(self, self.settings)
         self._chose_speaker = self._wants_camera = self._paused = self._is_waiting = False
         self._is_started = False
         self.live.failed.connect(self.tell)
@@ -84,7 +91,9 @@ class Session(QObject):
             self._open(DEMO)
 
     def choose_map(self, viseme_map: VisemeMap | None) -> None:
-        self.speakers.viseme_map = viseme_map
+        was, self.speakers.viseme_map = self.speakers.viseme_map, viseme_map
+        if was and not viseme_map:
+            self.speakers.maps_changed.emit()
         if reader := self.live.feed.reader:
             reader.viseme_map = viseme_map
 
@@ -105,9 +114,32 @@ class Session(QObject):
         if not speaker.is_guest:
             self.settings.setValue("speaker", speaker.name)
         self.sources.need_camera()
-        self.training.begin(speaker, is_awaited=True)
+        in_use = self.speakers.model if speaker is self.speakers.current else None
+        self.training.begin(speaker, is_awaited=True, in_use=in_use)
         if speaker is not self.speakers.current:
             self.speakers.adopt(speaker, None)
+
+    def use_model(self, model: Model | None) -> None:
+        """The phrases have changed. With no model of them, one is trained."""
+        self.training.cancel()
+        if model:
+            self.speakers.improve(Recogniser(model))
+        self.training.lull.start() if model else self.catch_up()
+
+    def learn_from(self, text: str, take: Take) -> str:
+        """Keep a confirmed utterance: the one thing seen live that is ever stored. Gives its id."""
+        speaker = self.speakers.current
+        vocabulary = speaker.profile.vocabulary
+        if speaker.read_only or not set(text.split()) <= set(vocabulary.lexicon):
+            return ""
+        try:
+            transcript = transcript_of(text.split(), vocabulary)
+            speaker.update(add=[recording := Recording.of(transcript, take, NO_SITTING)])
+        except InputError as error:
+            self.tell(str(error))
+            return ""
+        self.training.lull.start()
+        return recording.id
 
     def suspend(self) -> None:
         self._is_started = False

@@ -37,9 +37,10 @@ if TYPE_CHECKING:
     from lipwise.app.pages.maps.page import MapsPage
     from lipwise.app.pages.open_day.screen import OpenDay
     from lipwise.app.pages.speakers import SpeakersPage
+    from lipwise.app.pages.talk.page import TalkPage
     from lipwise.app.pages.wizard.wizard import Wizard
 
-PAGES = ("Read", "Enrol", "Maps", "Speakers")
+PAGES = ("Read", "Enrol", "Maps", "Speakers", "Talk")
 _FAILING = "Lipwise keeps failing to understand."
 _VIDEOS = "Videos (*.mp4 *.mov *.webm *.avi *.mpg *.mpeg *.mkv)"
 
@@ -80,9 +81,8 @@ class Window(QMainWindow):
             button("Open day", self.set_up_open_day),
             theme,
         )
-        body = column(
-            header, self.notice, (self._pages, 1), row(self.status, None, self._training), spacing=8
-        )
+        self._surround = top, foot = holder(header), holder(row(self.status, None, self._training))
+        body = column(top, self.notice, (self._pages, 1), foot, spacing=8)
         body.setContentsMargins(14, 10, 14, 6)
         self.setCentralWidget(holder(body))
         self.resize(1280, 720)
@@ -130,16 +130,32 @@ class Window(QMainWindow):
 
         return SpeakersPage(self.session, self._in_wizard)
 
+    @cached_property
+    def talk_page(self) -> TalkPage:
+        from lipwise.app.pages.talk.page import TalkPage
+
+        page = TalkPage(self.session)
+        page.board.full_screen_wanted.connect(lambda: self._fill_screen(not self.isFullScreen()))
+        shortcut(page, "Esc", partial(self._fill_screen, False))
+        return page
+
     def begin(self, *, open_day: bool = False) -> None:
         if open_day:
             self.enter_open_day()
         else:
             self.show()
             self.session.start(self._speaker, self._source)
+            # Someone who talks with it should not have to find the page each morning.
+            if self.session.settings.value("talking", False, bool):
+                self.show_page("Talk")
 
     def show_page(self, name: str) -> None:
         attributes = dict(
-            zip(PAGES, ("read_page", "wizard", "maps_page", "speakers_page"), strict=True)
+            zip(
+                PAGES,
+                ("read_page", "wizard", "maps_page", "speakers_page", "talk_page"),
+                strict=True,
+            )
         )
         page: QWidget = getattr(self, attributes[name])
         if self._pages.indexOf(page) < 0:
@@ -148,6 +164,14 @@ class Window(QMainWindow):
             tab.setChecked(other == name)
         self._tabs[name].setFocus()
         self._pages.setCurrentWidget(page)
+        if name != "Talk":
+            self._fill_screen(False)
+
+    def _fill_screen(self, is_full: bool) -> None:
+        for part in self._surround:
+            part.setHidden(is_full)
+        if is_full != self.isFullScreen():
+            self.setWindowState(self.windowState() ^ Qt.WindowState.WindowFullScreen)
 
     def set_up_open_day(self) -> None:
         from lipwise.app.pages.open_day.set_up import SetUp
@@ -175,7 +199,7 @@ class Window(QMainWindow):
         )
         self.session.suspend()
         if self.open_day is None:
-            self.open_day = OpenDay(self.session.store.demo())
+            self.open_day = OpenDay(self.session.store.demo(), self.session.voice)
             self.open_day.left.connect(self._leave_open_day)
             self.open_day.set_up_wanted.connect(self.set_up_open_day)
         self.open_day.begin(source, Settings.load(self.session.settings))
@@ -183,6 +207,7 @@ class Window(QMainWindow):
 
     def shut_down(self) -> None:
         self.session.suspend()
+        self.session.voice.stop()
         for part in filter(None, (self, self.open_day)):
             for worker in part.findChildren(Worker):
                 worker.cancel()
@@ -192,7 +217,9 @@ class Window(QMainWindow):
         self.session.settings.sync()
 
     def closeEvent(self, event: QCloseEvent) -> None:
+        self._fill_screen(False)
         self.session.settings.setValue("geometry", self.saveGeometry())
+        self.session.settings.setValue("talking", self._tabs["Talk"].isChecked())
         event.accept()
 
     def _leave_open_day(self) -> None:

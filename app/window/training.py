@@ -6,6 +6,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from lipwise.app.window.work import Worker, give_way
 from lipwise.core.progress import Progress, Report
+from lipwise.core.recognition.model import Model
 from lipwise.core.recognition.recogniser import Recogniser
 from lipwise.core.speakers.speaker import Speaker
 from lipwise.core.speakers.updating import retraining
@@ -22,9 +23,11 @@ class Training(Worker):
         super().__init__(parent, tell)
         self.lull = QTimer(self, singleShot=True, interval=_LULL_MS)
 
-    def begin(self, speaker: Speaker, *, is_awaited: bool = False) -> None:
+    def begin(
+        self, speaker: Speaker, *, is_awaited: bool = False, in_use: Model | None = None
+    ) -> None:
         def work(report: Report) -> None:
-            for latest, best in retraining(speaker, report):
+            for latest, best in retraining(speaker, report, in_use=in_use):
                 report(Progress("Ready", 1.0, (latest, Recogniser(best))))
                 if is_awaited:
                     give_way()

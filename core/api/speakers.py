@@ -1,5 +1,6 @@
 """Opening, enrolling and managing speakers by name. Each change is one transaction."""
 
+from collections.abc import Iterable
 from pathlib import Path
 
 from lipwise.core.aliases import AnyPath
@@ -9,11 +10,14 @@ from lipwise.core.errors import InputError
 from lipwise.core.progress import Report, ignore
 from lipwise.core.speakers import exchange
 from lipwise.core.speakers.listed import enrol_from_list
+from lipwise.core.speakers.phrases import revise, undone
 from lipwise.core.speakers.store import Store
 from lipwise.core.speakers.summary import Summary, summaries
 from lipwise.core.speakers.updating import Change, model_of, retrain
 from lipwise.core.training.trainer import takes_needed
-from lipwise.core.vocabulary.vocabulary import load_vocabulary
+from lipwise.core.vocabulary import phrase_book
+from lipwise.core.vocabulary.building import load_vocabulary
+from lipwise.core.vocabulary.vocabulary import Vocabulary
 
 
 def open_speaker(name: str, *, note: Note = log, report: Report = ignore) -> Lipreader:
@@ -37,6 +41,8 @@ def enrol(
     if add and replace:
         raise InputError("Give --add or --replace, not both.")
     chosen = load_vocabulary(vocabulary) if vocabulary else None
+    if add and chosen:
+        _note_lost(Store().open(name).profile.vocabulary, chosen, note)
     enrolled = enrol_from_list(
         Store(),
         name,
@@ -51,9 +57,55 @@ def enrol(
     return Lipreader(*enrolled)
 
 
-def change_vocabulary(name: str, vocabulary: str | Path, *, report: Report = ignore) -> Lipreader:
+def change_vocabulary(
+    name: str, vocabulary: str | Path, *, note: Note = log, report: Report = ignore
+) -> Lipreader:
+    speaker, new = Store().open(name), load_vocabulary(vocabulary)
+    _note_lost(speaker.profile.vocabulary, new, note)
+    return Lipreader(speaker, retrain(speaker, report, Change(new)))
+
+
+def phrases(name: str) -> list[str]:
+    """As they were typed."""
+    vocabulary = Store().open(name).profile.vocabulary
+    return [vocabulary.phrase(line).typed for line in vocabulary.lines]
+
+
+def change_phrases(
+    name: str,
+    *,
+    add: Iterable[str] = (),
+    remove: Iterable[str] = (),
+    reword: Iterable[tuple[str, str]] = (),
+    move: Iterable[tuple[str, int]] = (),
+    undo: bool = False,
+) -> None:
+    """All of it or none, with no training. The first place is 1."""
     speaker = Store().open(name)
-    return Lipreader(speaker, retrain(speaker, report, Change(load_vocabulary(vocabulary))))
+
+    def change(vocabulary: Vocabulary) -> Vocabulary:
+        vocabulary = undone(speaker) if undo else vocabulary
+        going = {phrase_book.line_of(vocabulary, text) for text in remove}
+        for old, new in reword:
+            vocabulary = phrase_book.added(vocabulary, new, phrase_book.line_of(vocabulary, old))
+        for text in add:
+            # A phrase that is both removed and added is typed afresh.
+            same = going & set(phrase_book.lines_like(vocabulary, text))
+            vocabulary, going = phrase_book.added(vocabulary, text, *same), going - same
+        for line in going:
+            vocabulary = phrase_book.removed(vocabulary, line)
+        for text, place in move:
+            line = phrase_book.line_of(vocabulary, text)
+            vocabulary = phrase_book.moved(vocabulary, line, place - 1)
+        return vocabulary
+
+    revise(speaker, change)
+
+
+def _note_lost(before: Vocabulary, after: Vocabulary, note: Note) -> None:
+    if going := phrase_book.lost(before, after):
+        some = phrase_book.some_of(going)
+        note(f"These go: {some}. `lipwise speakers phrases NAME --undo` brings them back.")
 
 
 def list_speakers() -> list[Summary]:

@@ -1,7 +1,7 @@
 """The picture cards of an open day."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import combinations
 
 from rapidfuzz.distance import Levenshtein
@@ -9,8 +9,10 @@ from rapidfuzz.distance import Levenshtein
 from lipwise.core.errors import InputError
 from lipwise.core.recognition.units import Transcript, spellings, transcript_of
 from lipwise.core.visemes.published import pairing
-from lipwise.core.vocabulary.patterns import phrase_pattern
-from lipwise.core.vocabulary.vocabulary import Vocabulary, load_vocabulary, vocabulary_from_lines
+from lipwise.core.vocabulary.building import build, load_vocabulary
+from lipwise.core.vocabulary.phrase_book import only
+from lipwise.core.vocabulary.vocabulary import Vocabulary
+from lipwise.core.vocabulary.vocabulary_file import VocabularyFile
 from lipwise.core.vocabulary.words import tokenise
 
 CARDS = 6
@@ -46,7 +48,10 @@ class Deck:
             raise InputError(f"Give 2 to {CARDS + 2} cards, each with a different phrase.")
         if not all(0 < len(words) <= MAX_CARD_WORDS for words in phrases):
             raise InputError(f"Give each card a phrase of 1 to {MAX_CARD_WORDS} words.")
-        vocabulary = vocabulary_from_lines("The cards", map(" ".join, phrases))
+        typed = VocabularyFile()
+        for text, _ in entries:
+            typed.add_plain(text)
+        vocabulary = build("cards", typed, "The cards")
         cards = [
             Card(text.strip(), picture.strip() or plain, transcript_of(words, vocabulary))
             for (text, picture), words, plain in zip(
@@ -59,9 +64,7 @@ class Deck:
         return cls(tuple(cards[:CARDS]), pair, vocabulary)
 
     def vocabulary_of(self, cards: Iterable[Card]) -> Vocabulary:
-        phrases = [spellings(card.transcript) for card in cards]
-        lexicon = {word: self.vocabulary.lexicon[word] for words in phrases for word in words}
-        return replace(self.vocabulary, source=tuple(map(phrase_pattern, phrases)), lexicon=lexicon)
+        return only(self.vocabulary, [" ".join(spellings(card.transcript)) for card in cards])
 
     def card_of(self, transcript: Transcript) -> Card:
         return next(card for card in (*self.cards, *self.pair) if card.transcript == transcript)
@@ -69,4 +72,4 @@ class Deck:
 
 def usual_entries() -> list[Entry]:
     party = load_vocabulary("party")
-    return [(line.replace("i ", "I "), party.pictures[line]) for line in party.lines[: CARDS + 2]]
+    return [(party.phrase(line).written, party.pictures[line]) for line in party.lines[: CARDS + 2]]

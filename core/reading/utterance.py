@@ -17,6 +17,7 @@ from lipwise.core.recognition.verdict import CHOICES, Evidence, Verdict, verdict
 from lipwise.core.visemes.homophenes import look_alikes
 from lipwise.core.visemes.viseme_map import VisemeMap
 from lipwise.core.vocabulary.phonemes import SILENCE
+from lipwise.core.vocabulary.vocabulary import Vocabulary
 
 _RUNNERS_UP = 4
 
@@ -126,6 +127,20 @@ class Utterance:
     def text(self) -> str:
         return " ".join(self.spellings)
 
+    @property
+    def vocabulary(self) -> Vocabulary:
+        return self.recogniser.model.vocabulary
+
+    @property
+    def written(self) -> str:
+        """As its owner typed it."""
+        return self.vocabulary.phrase(self.text).written
+
+    @property
+    def message(self) -> str:
+        """What to say aloud: the same, unless it is a cue for more."""
+        return self.vocabulary.phrase(self.text).spoken
+
     def under(self, viseme_map: VisemeMap) -> Utterance:
         """The same frames as a map's plain HMMs read them."""
         recogniser = self.recogniser
@@ -159,6 +174,8 @@ class Utterance:
             "verdict": self.verdict.value,
             "stranger": self.evidence.is_stranger,
             "text": self.text,
+            "written": self.written,
+            "message": self.message,
             "visemes": [viseme.label for viseme in self.visemes],
             "words": [
                 {

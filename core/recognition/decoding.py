@@ -72,13 +72,14 @@ class Decoding:
         states = self.graph.states.scaled(_SOFTENING)
         gamma, _ = posteriors(states, _SOFTENING * self.scores)
         by_word = pool(gamma.T, states.tags - AFTER, len(self.graph.words) - AFTER)[-AFTER:]
-        found = []
+        firsts, found = self.graph.firsts, []
+        by_word = pool(by_word, firsts, len(firsts))
         for index, span in enumerate(self.spans):
             within = by_word[:, span.start : span.end]
             peaks = within.max(1)
-            own = float(peaks[span.word])
+            own = float(peaks[firsts[span.word]])
             # The words either side reach into the span, and are no rivals.
-            peaks[[near.word for near in self.spans[max(0, index - 1) : index + 2]]] = 0
+            peaks[firsts[[near.word for near in self.spans[max(0, index - 1) : index + 2]]]] = 0
             rivals = [
                 Rival(
                     word, min(float(peaks[word]), 1 - own), span.start + int(within[word].argmax())

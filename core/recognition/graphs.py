@@ -1,8 +1,9 @@
 """From a grammar or a transcript to the state graph that the decoder searches."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -36,6 +37,12 @@ class WordGraph:
     words: tuple[Word, ...]
     states: StateGraph
 
+    @cached_property
+    def firsts(self) -> Ints:
+        """For each word, the first that is spelt so."""
+        first: dict[str, int] = {}
+        return np.array([first.setdefault(word.spelling, i) for i, word in enumerate(self.words)])
+
     def tags(self, path: Path) -> Ints:
         return self.states.tags[path.states]
 
@@ -54,7 +61,7 @@ class WordGraph:
 
 def grammar_graph(
     grammar: Grammar,
-    lexicon: Mapping[str, tuple[str, ...]],
+    said: Mapping[str, Sequence[tuple[str, tuple[str, ...]]]],
     units: Units,
     *,
     word_log_prob: float = 0.0,
@@ -62,10 +69,11 @@ def grammar_graph(
 ) -> WordGraph:
     """Any sentence of the grammar, with silence around it and pauses between its words.
 
-    If `ranked`, each final state of the grammar is an ending of its own.
+    `said` gives the words that each of its labels may be. If `ranked`, each final state of the
+    grammar is an ending of its own.
     """
-    words = tuple(Word(*entry) for entry in lexicon.items())
-    index = {spelling: i for i, spelling in enumerate(lexicon)}
+    words = tuple(dict.fromkeys(Word(*each) for ways in said.values() for each in ways))
+    index: dict[object, int] = {word: i for i, word in enumerate(words)}
     builder = GraphBuilder()
     arrivals = [builder.junction() for _ in range(grammar.n_states)]
     departures = [builder.junction() for _ in range(grammar.n_states)]
@@ -76,9 +84,9 @@ def grammar_graph(
             builder.arc(arrivals[arc.source], arrivals[arc.target], arc.log_prob)
             continue
         if (arc.word, arc.target) not in entries:
-            tag = index[arc.word]
             entry = builder.junction()
-            chain(builder, units.states_of(words[tag]), tag, entry, arrivals[arc.target])
+            for tag in map(index.__getitem__, said[arc.word]):
+                chain(builder, units.states_of(words[tag]), tag, entry, arrivals[arc.target])
             entries[arc.word, arc.target] = entry
         log_prob = arc.log_prob + word_log_prob
         builder.arc(departures[arc.source], entries[arc.word, arc.target], log_prob)

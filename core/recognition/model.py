@@ -13,11 +13,22 @@ from lipwise.core.recognition.ensemble import Ensemble
 from lipwise.core.recognition.gaussian_model import GaussianModel
 from lipwise.core.recognition.scoring import WordErrors
 from lipwise.core.recognition.templates import Templates
+from lipwise.core.recognition.units import spellings
 from lipwise.core.visemes.bear import bear_maps
 from lipwise.core.visemes.confusions import Confusions
 from lipwise.core.visemes.personal import MINE, PersonalMap
 from lipwise.core.visemes.viseme_map import VisemeMap
 from lipwise.core.vocabulary.vocabulary import Vocabulary
+
+
+@dataclass(frozen=True)
+class PhraseScore:
+    """What became of one phrase's held-out takes."""
+
+    line: str
+    takes: int
+    sure: int  # and right
+    rival: str  # the sentence that they were most often taken for, if any
 
 
 @dataclass(frozen=True)
@@ -29,6 +40,7 @@ class Estimate:
     low: float  # the share of them that will be right
     high: float
     weakest: tuple[str, ...]  # words
+    phrases: tuple[PhraseScore, ...] = ()
 
     def describe(self) -> str:
         return f"{100 * self.low:.0f} to {self.high:.0%} of {self.unit} right"
@@ -74,9 +86,14 @@ class Model:
         place = self.personal.most_typical(phonemes)
         return None if place is None else self.clips[place]
 
+    def recorded_phrases(self) -> set[tuple[str, ...]]:
+        said = {spellings(template.transcript) for template in self.templates.templates}
+        return said.intersection(self.vocabulary.phrases)
+
     def unrecorded_words(self) -> list[str]:
         """Words that are built from visemes, those that would gain most from recording first."""
-        recorded, seen = set(self.gaussians.units.words), set(self.gaussians.recorded_phonemes())
+        recorded = {word.spelling for word in self.gaussians.units.words}
+        seen = set(self.gaussians.recorded_phonemes())
         lexicon = self.vocabulary.lexicon
-        words = [word for word in lexicon if (word, lexicon[word]) not in recorded]
+        words = [word for word in lexicon if word not in recorded]
         return sorted(words, key=lambda word: -len(set(lexicon[word]) - seen) / len(lexicon[word]))

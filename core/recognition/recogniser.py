@@ -31,10 +31,10 @@ _SLOW, _HASTE, _MOST_HASTE = 1.25, 0.8, 2.2
 
 
 def vocabulary_graph(vocabulary: Vocabulary, units: Units) -> WordGraph:
-    grammar, lexicon = vocabulary.grammar, vocabulary.lexicon
+    grammar, said = vocabulary.as_said()
     if vocabulary.free_order:
-        return grammar_graph(grammar, lexicon, units, word_log_prob=_WORD_LOG_PROB)
-    return grammar_graph(grammar, lexicon, units, ranked=True)
+        return grammar_graph(grammar, said, units, word_log_prob=_WORD_LOG_PROB)
+    return grammar_graph(grammar, said, units, ranked=True)
 
 
 class Recogniser:

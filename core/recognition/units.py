@@ -33,7 +33,8 @@ Transcript = tuple[Word, ...]
 
 
 def transcript_of(words: Iterable[str], vocabulary: Vocabulary) -> Transcript:
-    return tuple(Word(word, vocabulary.lexicon[word]) for word in words)
+    spelt = list(words)
+    return tuple(map(Word, spelt, vocabulary.sounds_of(spelt), strict=True))
 
 
 def spellings(transcript: Iterable[Word]) -> tuple[str, ...]:

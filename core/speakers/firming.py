@@ -2,7 +2,7 @@
 
 from lipwise.core.recognition.model import Model
 from lipwise.core.recognition.units import Transcript, transcript_of
-from lipwise.core.vocabulary.vocabulary import load_vocabulary
+from lipwise.core.vocabulary.building import load_vocabulary
 
 _COUNT = 6
 # What is left of a phoneme's doubt once a prompt has it, and of a word's worth once it is recorded.

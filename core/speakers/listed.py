@@ -15,7 +15,8 @@ from lipwise.core.speakers.updating import Change, retrain
 from lipwise.core.tables import ListedVideo, read_video_list
 from lipwise.core.training.recording import Recording, new_sitting
 from lipwise.core.training.trainer import MAX_TAKES, check_count
-from lipwise.core.vocabulary.vocabulary import Vocabulary, vocabulary_for
+from lipwise.core.vocabulary.building import vocabulary_for
+from lipwise.core.vocabulary.vocabulary import Vocabulary
 
 
 def transcripts_of(

@@ -49,11 +49,12 @@ class Sitting:
         *,
         practice: int = 0,
         replacing: Sequence[str] = (),
+        sitting: int | None = None,
     ) -> None:
         self.speaker, self._replacing = speaker, replacing
         self._prompts = [*prompts[::-1][:practice], *prompts]
         self._practice, self.total = len(self._prompts) - len(prompts), len(prompts)
-        self._id = new_sitting()
+        self._id = new_sitting() if sitting is None else sitting
         self._kept: list[str | None] = []  # for each prompt passed, its take
         self._refusals = 0
         self._doubted: Take | None = None

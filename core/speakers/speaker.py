@@ -25,7 +25,7 @@ from lipwise.core.visemes.personal import MINE
 from lipwise.core.visemes.viseme_map import VisemeMap
 from lipwise.core.vocabulary.vocabulary import Vocabulary
 
-FORMAT = 1
+FORMAT = 2
 # Raised whenever features or training change, so that older models are rebuilt from their takes.
 MODEL_VERSION = 4
 PROFILE, MODEL, TRACKS = "speaker.json", "model.npz", "tracks.npz"
@@ -49,19 +49,28 @@ class Profile:
     name: str
     vocabulary: Vocabulary
     goal: int = 0  # the number of takes that the wizard is working towards
+    wake: str = ""  # the line that turns listening on and off
+    previous: Vocabulary | None = None  # before its last change, which can thus be undone
 
     def to_bytes(self) -> bytes:
         fields = {"name": self.name, "vocabulary": self.vocabulary.to_json(), "goal": self.goal}
+        fields |= {"wake": self.wake, "previous": self.previous and self.previous.to_json()}
         return json.dumps({"format": FORMAT, **fields}, indent=1).encode()
 
     @classmethod
     def from_bytes(cls, data: bytes | None, origin: object) -> Profile:
-        match parsed_json(data):
+        match fields := parsed_json(data):
             case {"format": int(version)} if version > FORMAT:
                 raise InputError(f"{origin} is from a newer Lipwise. Upgrade to open it.")
-            case {"format": 1, "name": str(name), "vocabulary": vocabulary, "goal": int(goal)}:
-                goal = min(max(goal, 0), MAX_TAKES)
-                return cls(checked_name(name), Vocabulary.from_json(vocabulary), goal)
+            case {"format": 1 | 2, "name": str(name), "vocabulary": vocabulary, "goal": int(goal)}:
+                previous = fields.get("previous")
+                return cls(
+                    checked_name(name),
+                    Vocabulary.from_json(vocabulary),
+                    min(max(goal, 0), MAX_TAKES),
+                    str(fields.get("wake", "")),
+                    Vocabulary.from_json(previous) if previous else None,
+                )
         raise InputError(f"{origin}: its {PROFILE} is damaged. Restore the speaker from an export.")
 
 
@@ -115,7 +124,9 @@ class Speaker:
         files |= {take_file(recording.id): encoded(recording) for recording in add}
         files |= {MODEL: pack(model, MODEL_VERSION)} if model else {}
         with self.folder.locked():
-            profile = replace(self.refresh(), **fields)
+            profile = replace(before := self.refresh(), **fields)
+            if profile.vocabulary != before.vocabulary:
+                profile = replace(profile, previous=before.vocabulary)
             self.folder.write(files | ({PROFILE: profile.to_bytes()} if fields else {}))
         self.profile = profile
 

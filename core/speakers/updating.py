@@ -7,9 +7,10 @@ from typing import NamedTuple
 from lipwise.core.errors import InputError
 from lipwise.core.progress import Progress, Report, ignore
 from lipwise.core.recognition.model import Model
+from lipwise.core.recognition.units import spellings
 from lipwise.core.speakers.speaker import Speaker
 from lipwise.core.training.recording import Recording, fingerprint_in
-from lipwise.core.training.trainer import refine, train
+from lipwise.core.training.trainer import extended, refine, train
 from lipwise.core.vocabulary.vocabulary import Vocabulary
 
 _ATTEMPTS = 4
@@ -27,12 +28,17 @@ class Change:
 
 
 def retraining(
-    speaker: Speaker, report: Report = ignore, change: Change | None = None
+    speaker: Speaker,
+    report: Report = ignore,
+    change: Change | None = None,
+    *,
+    in_use: Model | None = None,
 ) -> Iterator[Stage]:
     """A quick model of all the takes and then its refinement, each stored before it is given.
 
     A `change` is stored only with the refined model. Training holds no lock, so if another program
-    has changed the speaker by then, it starts again from what they have become.
+    has changed the speaker by then, it starts again from what they have become. Where the
+    model `in_use` lacks a phrase that has takes, a stopgap with it comes first, and is not stored.
     """
     speaker.check_writable()
     new = change or Change()
@@ -49,6 +55,10 @@ def retraining(
             else:
                 damaged.append(take_id)
         recordings = sorted([*recordings, *new.recordings], key=lambda each: each.id)
+        said = {spellings(each.transcript) for each in recordings}.intersection(vocabulary.phrases)
+        if in_use and not said <= in_use.recorded_phrases():
+            kept = [each for each in recordings if each.id not in in_use.misread]
+            yield Stage(stopgap := extended(in_use, kept, vocabulary), stopgap)
         trained = train(recordings, new.vocabulary or vocabulary, report)
         quick = replace(trained.model, misread=(*trained.model.misread, *damaged))
         if change is None:
@@ -107,10 +117,12 @@ def _kept(speaker: Speaker, model: Model) -> Model:
     """Store a model unless the stored one is better, and give the better."""
     with speaker.folder.locked():
         stored, vocabulary = speaker.stored_model(), speaker.refresh().vocabulary
-        # A refined model still beats a quick one, unless it reads other words.
+        # A refined model still beats a quick one, unless it reads other words or lacks a phrase.
         is_refined = stored and stored.refinement and stored.vocabulary == vocabulary
+        is_refined = is_refined and stored and model.recorded_phrases() <= stored.recorded_phrases()
         if stored and is_refined and not (model.refinement and is_outdated(speaker, stored)):
             return stored
         if model.vocabulary == vocabulary:
             speaker.update(model=model)
-        return model
+        # A phrase that was removed during the training must not come back with it.
+        return replace(model, vocabulary=vocabulary)

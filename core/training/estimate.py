@@ -7,7 +7,7 @@ import numpy as np
 
 from lipwise.core.parallel import IMPORTING
 from lipwise.core.recognition.calibration import Calibration
-from lipwise.core.recognition.model import Estimate
+from lipwise.core.recognition.model import Estimate, PhraseScore
 from lipwise.core.recognition.scoring import WordErrors, edit_pairs, word_errors
 from lipwise.core.recognition.verdict import Verdict, verdict_of
 from lipwise.core.training.trials import Trial
@@ -27,6 +27,7 @@ _INDEPENDENCE = 0.5
 
 def estimate(trials: Sequence[Trial], calibration: Calibration, vocabulary: Vocabulary) -> Estimate:
     errors, said, missed = WordErrors(), Counter[str](), Counter[str]()
+    guesses: dict[str, list[tuple[str, bool]]] = {}
     trials = [trial for trial in trials if vocabulary.grammar.accepts(trial.said)]
     for trial in trials:
         read: tuple[str, ...] = ()
@@ -34,13 +35,24 @@ def estimate(trials: Sequence[Trial], calibration: Calibration, vocabulary: Voca
             calibration.evidence(found, vocabulary)
         ) is Verdict.SURE:
             read = found.best.text
+        if vocabulary.phrases:
+            guess = " ".join(found.best.text) if found else ""
+            guesses.setdefault(" ".join(trial.said), []).append((guess, read == trial.said))
         whole = [" ".join(trial.said)], [" ".join(read)] * bool(read)
         errors += word_errors(*whole) if vocabulary.phrases else word_errors(trial.said, read)
         said.update(trial.said)
         missed.update(a for a, b in edit_pairs(trial.said, read) if a and a != b)
     weakest = sorted(missed, key=lambda word: -missed[word] / (said[word] + 1))
     unit = "phrases" if vocabulary.phrases else "words"
-    return Estimate(unit, errors, *likely_range(errors, len(trials)), tuple(weakest[:_WEAKEST]))
+    low, high = likely_range(errors, len(trials))
+    phrases = tuple(_score(line, results) for line, results in guesses.items())
+    return Estimate(unit, errors, low, high, tuple(weakest[:_WEAKEST]), phrases)
+
+
+def _score(line: str, guesses: Sequence[tuple[str, bool]]) -> PhraseScore:
+    rivals = Counter(guess for guess, _ in guesses if guess not in ("", line))
+    rival = max(rivals, key=rivals.__getitem__, default="")
+    return PhraseScore(line, len(guesses), sum(is_sure for _, is_sure in guesses), rival)
 
 
 def likely_range(errors: WordErrors, n_takes: int) -> tuple[float, float]:

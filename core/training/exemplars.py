@@ -23,11 +23,13 @@ from lipwise.core.training.alignment import Alignment
 
 
 def templates_of(alignment: Alignment, copies: Sequence[tuple[int, Floats]]) -> Templates:
-    """Enough examples for each word and each repeated sentence, the newest first.
+    """`copies` are the indices of some examples, each with the frames of an altered copy."""
+    return chosen_templates(alignment, _steadiest(alignment, copies))
 
-    `copies` are the indices of some examples, each with the frames of an altered copy.
-    """
-    empty = Templates(_steadiest(alignment, copies))
+
+def chosen_templates(alignment: Alignment, steady: Floats) -> Templates:
+    """Enough examples for each word and each repeated sentence, the newest first."""
+    empty = Templates(steady)
     repeats = Counter(example.transcript for example in alignment.examples)
     counts, kept = Counter[object](), []
     for index, example in reversed(list(enumerate(alignment.examples))):

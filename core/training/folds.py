@@ -55,8 +55,8 @@ class Fold:
 
 def unit_graph(model: GaussianModel, viseme_map: VisemeMap) -> WordGraph:
     """The map's recorded visemes in any order, each spelt as its label."""
-    lexicon = {viseme_map.viseme_of(p): (p,) for p in model.recorded_phonemes()}
-    return grammar_graph(loop_grammar(lexicon, mean_length=12), lexicon, Units(()))
+    said = {(v := viseme_map.viseme_of(p)): [(v, (p,))] for p in model.recorded_phonemes()}
+    return grammar_graph(loop_grammar(said, mean_length=12), said, Units(()))
 
 
 def phoneme_confusions(alignment: Alignment, folds: Sequence[Fold]) -> Confusions:

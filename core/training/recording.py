@@ -18,6 +18,11 @@ def new_sitting() -> int:
     return time.time_ns()
 
 
+def made_at(take_id: str) -> float:
+    """In seconds since 1970."""
+    return int(take_id.partition("-")[0]) / 1e9
+
+
 def fingerprint_in(take_id: str) -> str:
     """The same for two takes of the same video."""
     return take_id.partition("-")[2]

@@ -26,7 +26,7 @@ from lipwise.core.recognition.templates import Templates
 from lipwise.core.recognition.units import N_SILENT, spellings
 from lipwise.core.training.alignment import Alignment, align, examples_of
 from lipwise.core.training.estimate import estimate
-from lipwise.core.training.exemplars import redrawn, templates_of
+from lipwise.core.training.exemplars import chosen_templates, redrawn, templates_of
 from lipwise.core.training.folds import FOLDS, Fold, folds_of, phoneme_confusions
 from lipwise.core.training.recording import Recording
 from lipwise.core.training.refinement import Recipe, hardened, train_ensemble
@@ -150,6 +150,24 @@ def train(
     )
     report(Progress("Ready", 1.0))
     return Trained(model, kept, alignment)
+
+
+def extended(model: Model, recordings: Sequence[Recording], vocabulary: Vocabulary) -> Model:
+    """A stopgap that reads newly recorded phrases at once, with all that it can kept from `model`.
+
+    It names no takes, so that it is never taken to be up to date.
+    """
+    tracks = list(in_parallel(model.lips.project, [each.take for each in recordings]))
+    examples = examples_of([each.transcript for each in recordings], tracks)
+    alignment = align([example for example in examples if example.is_long_enough()])
+    return replace(
+        model,
+        vocabulary=vocabulary,
+        gaussians=alignment.model,
+        templates=chosen_templates(alignment, model.templates.steady),
+        takes=(),
+        refinement=None,
+    )
 
 
 def refine(trained: Trained, report: Report = ignore) -> Model:

@@ -9,7 +9,7 @@ from lipwise.core.progress import Cancelled, Progress, Report, ignore
 from lipwise.core.recognition.units import transcript_of
 from lipwise.core.training.recording import Recording
 from lipwise.core.training.trainer import refine, train
-from lipwise.core.vocabulary.vocabulary import load_vocabulary
+from lipwise.core.vocabulary.building import load_vocabulary
 
 _FRAMES = 20
 

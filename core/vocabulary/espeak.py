@@ -10,32 +10,18 @@ import subprocess
 import textwrap
 import threading
 from collections.abc import Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache
 
 from lipwise.core.errors import InputError
-from lipwise.core.vocabulary.phonemes import FROM_IPA
+from lipwise.core.vocabulary.nearest import nearest
 
 VOICE = "en-gb"
 _TIMEOUT_SECONDS = 60
 # eSpeak prints a line a clause, so a line of nonsense marks where each text begins.
 _MARKER = "zqzq xqxq"
-# The nearest English sounds to those of foreign names, and eSpeak's one-piece "fire" and "hour".
-_NEAREST = {ipa: (phoneme,) for ipa, phoneme in FROM_IPA.items()} | {
-    "aɪə": ("ay", "ax"),
-    "aʊə": ("aw", "ax"),
-    "o": ("ow",),
-    "x": ("k",),
-    "ç": ("hh",),
-    "ɬ": ("l",),
-    "ɲ": ("n", "y"),
-    "ʔ": ("t",),
-    "ɾ": ("r",),
-    "ʁ": ("r",),
-    "ᵻ": ("ih",),
-    "y": ("uw",),
-    "\N{COMBINING TILDE}": ("n",),
-}
-_SOUND = re.compile("|".join(sorted(_NEAREST, key=len, reverse=True)))
-_speaking = threading.Lock()
+LANGUAGE_CODE = re.compile(r"[a-z]{2,4}(-[a-z0-9]+)*", re.IGNORECASE)
+_WORDS_A_MINUTE = 165
 
 
 def is_installed() -> bool:
@@ -57,27 +43,78 @@ def to_ipa(texts: Sequence[str], *, voice: str = VOICE) -> list[tuple[str, ...]]
     return [tuple(re.sub(r"\([\w-]*\)|_", " ", re.sub("[ˈˌ-]", "", p)).split()) for p in parts]
 
 
-def pronounce(words: Iterable[str]) -> dict[str, tuple[str, ...]]:
-    """British phonemes for words, names and numbers. One that cannot be said gets none."""
-    distinct = list(dict.fromkeys(words))
+def pronounce(texts: Iterable[str], language: str = "") -> dict[str, tuple[str, ...]]:
+    """Phonemes for words, names, numbers or phrases. One that cannot be said gets none."""
+    distinct = list(dict.fromkeys(texts))
     return {
-        word: tuple(p for ipa in sounds for sound in _SOUND.findall(ipa) for p in _NEAREST[sound])
-        for word, sounds in zip(distinct, to_ipa(distinct), strict=True)
+        text: tuple(phoneme for ipa in sounds for phoneme in nearest(ipa))
+        for text, sounds in zip(distinct, to_ipa(distinct, voice=language or VOICE), strict=True)
     }
 
 
-def speak(text: str, *, voice: str = VOICE) -> threading.Thread:
-    """Say `text` aloud once earlier texts are done. Returns at once, with the thread that waits."""
-    command = _command(voice, "speak aloud")
+def language_named(name: str, origin: str) -> str:
+    """eSpeak's code for a code or an English name. British English, the usual one, has none."""
+    if name.lower() in ("", "en", "english", VOICE):
+        return ""
+    if code := _languages().get(name.lower().replace("_", "-")):
+        return code
+    raise InputError(
+        f"{origin}: eSpeak NG has no language {name[:40]!r}. "
+        "Use a code from `espeak-ng --voices`, such as fr."
+    )
 
-    def say() -> None:
-        # The caller has moved on, and a lost sound card must not stop the reading.
-        with _speaking, contextlib.suppress(InputError):
-            _run(command, _plain(text) + "\n")
 
-    thread = threading.Thread(target=say, name="speak", daemon=True)
-    thread.start()
-    return thread
+@cache
+def _languages() -> dict[str, str]:
+    listing = _run([*_command(VOICE, "read other languages"), "--voices"], "")
+    found: dict[str, str] = {}
+    rows = [line.split() for line in listing.splitlines()[1:]]
+    for _, code, _, title, *rest in rows:
+        # Such as "French_(France)", and then the wider codes that it serves, as "(fr 5)".
+        for wider in re.findall(r"\(([\w-]+) \d+\)", " ".join(rest)):
+            found.setdefault(wider, wider)
+        found.setdefault(title.partition("_(")[0].lower().replace("_", " "), code)
+        if code.partition("-")[0] == code.partition("-")[2]:
+            found[title.partition("_(")[0].lower()] = code
+    found |= {code.lower(): code for _, code, *_ in rows}
+    # The plain Mandarin voice reads its own pinyin as English, tone numbers and all.
+    mandarin = found.get("cmn-latn-pinyin", "cmn")
+    return found | dict.fromkeys(("cmn", "zh", "chinese", "mandarin"), mandarin)
+
+
+class Speech:
+    """Says texts aloud, one after another. No call waits."""
+
+    def __init__(self) -> None:
+        self._queue = ThreadPoolExecutor(1, "speak")
+        self._stopped = threading.Event()
+
+    def say(
+        self, text: str, language: str, *, variant: str = "", speed: float = 1, volume: float = 1
+    ) -> None:
+        command = _command((language or VOICE) + variant, "speak aloud")
+        command += ["-s", str(round(_WORDS_A_MINUTE * speed)), "-a", str(round(100 * volume))]
+        self._queue.submit(_speak, command, _plain(text), self._stopped)
+
+    def stop(self) -> None:
+        """What is being said, and what waits to be."""
+        self._stopped.set()
+        self._stopped = threading.Event()
+
+
+def _speak(command: list[str], text: str, stopped: threading.Event) -> None:
+    if stopped.is_set():
+        return
+    quiet, flags = subprocess.DEVNULL, getattr(subprocess, "CREATE_NO_WINDOW", 0)
+    with subprocess.Popen(
+        command, stdin=subprocess.PIPE, stdout=quiet, stderr=quiet, creationflags=flags
+    ) as process:
+        unsent: bytes | None = f"{text}\n".encode(errors="replace")
+        while process.returncode is None and not stopped.is_set():
+            with contextlib.suppress(subprocess.TimeoutExpired):
+                process.communicate(unsent, timeout=0.05)
+            unsent = None
+        process.kill()
 
 
 def _plain(text: str) -> str:

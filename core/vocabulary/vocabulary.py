@@ -1,17 +1,15 @@
 """What can be said: the words, their pronunciations and their order."""
 
-import os
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cache, cached_property
-from importlib.resources import files
-from pathlib import Path
+from functools import cached_property
+from itertools import chain
 from typing import Any
 
 from lipwise.core.errors import InputError
-from lipwise.core.tables import read_text
+from lipwise.core.vocabulary.espeak import LANGUAGE_CODE
 from lipwise.core.vocabulary.grammar import Grammar, bigram_grammar, loop_grammar, pattern_grammar
-from lipwise.core.vocabulary.lexicon import Lexicon, pronunciations
+from lipwise.core.vocabulary.lexicon import Dictionary, Lexicon
 from lipwise.core.vocabulary.patterns import (
     Pattern,
     expand,
@@ -21,12 +19,11 @@ from lipwise.core.vocabulary.patterns import (
     words_in,
 )
 from lipwise.core.vocabulary.phonemes import parse_phonemes
-from lipwise.core.vocabulary.vocabulary_file import MAX_CHARACTERS, VocabularyFile, parse_lines
-from lipwise.core.vocabulary.words import split_digits
-from lipwise.core.vocabulary.words import tokenise as tokenise
+from lipwise.core.vocabulary.phrase import Phrase, Sounds
+from lipwise.core.vocabulary.vocabulary_file import MAX_CHARACTERS
+from lipwise.core.vocabulary.words import split_digits, tokenise
 
-BUNDLED = ("grid", "alphabet", "digits", "everyday", "party", "sounds")
-FORMAT = 1
+FORMAT = 2
 
 MAX_WORDS = 1000
 MAX_WORD_LETTERS = 40
@@ -49,9 +46,14 @@ class Vocabulary:
     lexicon: Lexicon = field(repr=False, hash=False)
     free_order: bool = False
     pictures: Mapping[str, str] = field(default_factory=dict, repr=False, hash=False)
+    # By line, the phrases that were typed otherwise than that.
+    typed: Mapping[str, Phrase] = field(default_factory=dict, repr=False, hash=False)
+    # A word's further pronunciations.
+    variants: Dictionary = field(default_factory=dict, repr=False, hash=False)
+    language: str = ""  # eSpeak's code, for any but British English
 
     def __post_init__(self) -> None:
-        for word, phonemes in self.lexicon.items():
+        for word, phonemes in ((w, s) for w in self.lexicon for s in self.pronunciations_of(w)):
             if not 0 < len(phonemes) <= MAX_WORD_PHONEMES:
                 raise InputError(
                     f"{self.name}: {word!r} has {len(phonemes)} phonemes, not 1 to "
@@ -63,10 +65,14 @@ class Vocabulary:
         """The sentence patterns to show: none for free word order."""
         return () if self.free_order else self.source
 
-    @property
+    @cached_property
     def lines(self) -> tuple[str, ...]:
-        """The source as a person would type it."""
+        """The source in plain words. Each phrase goes by its line."""
         return tuple(map(format_pattern, self.source))
+
+    def phrase(self, line: str) -> Phrase:
+        """How a line, or any other sentence, is written and spoken."""
+        return self.typed.get(line) or Phrase(line)
 
     @cached_property
     def phrases(self) -> tuple[tuple[str, ...], ...]:
@@ -81,12 +87,34 @@ class Vocabulary:
     @cached_property
     def grammar(self) -> Grammar:
         if not self.free_order:
-            return pattern_grammar(list(map(phrase_pattern, self.phrases)) or self.source)
+            return pattern_grammar(self._sentences)
         sentences = [words_in(pattern) for pattern in self.source]
         # A bare list of words says nothing about their order.
         if all(len(sentence) == 1 for sentence in sentences):
             return loop_grammar(word for (word,) in sentences)
         return bigram_grammar(sentences)
+
+    @property
+    def _sentences(self) -> Sequence[Pattern]:
+        return list(map(phrase_pattern, self.phrases)) or self.source
+
+    def as_said(self) -> tuple[Grammar, dict[str, tuple[tuple[str, Sounds], ...]]]:
+        """The grammar, and for each of its labels the spellings and sounds that it stands for.
+
+        A word that sounds otherwise in some phrase has a label of its own there.
+        """
+        said = {w: tuple((w, sounds) for sounds in self.pronunciations_of(w)) for w in self.lexicon}
+        if self.free_order or not any(phrase.sounds for phrase in self.typed.values()):
+            return self.grammar, said
+        patterns = []
+        for pattern in self._sentences:
+            if sounds := self.phrase(format_pattern(pattern)).sounds:
+                words = list(zip(words_in(pattern), sounds, strict=True))
+                labels = ["/".join([word, *own]) for word, own in words]
+                said |= {label: (word,) for label, word in zip(labels, words, strict=True)}
+                pattern = phrase_pattern(labels)
+            patterns.append(pattern)
+        return pattern_grammar(patterns), said
 
     def words_of(self, text: str) -> tuple[str, ...]:
         """The words of a typed text, all of which must be in the vocabulary."""
@@ -101,8 +129,15 @@ class Vocabulary:
             words += parts
         return tuple(words)
 
-    def phonemes_of(self, words: Iterable[str]) -> tuple[str, ...]:
-        return tuple(phoneme for word in words for phoneme in self.lexicon[word])
+    def pronunciations_of(self, word: str) -> tuple[Sounds, ...]:
+        return self.lexicon[word], *self.variants.get(word, ())
+
+    def sounds_of(self, words: Sequence[str]) -> tuple[Sounds, ...]:
+        """Each word's usual phonemes in this sentence."""
+        return self.phrase(" ".join(words)).sounds or tuple(self.lexicon[word] for word in words)
+
+    def phonemes_of(self, words: Iterable[str]) -> Sounds:
+        return tuple(phoneme for sounds in self.sounds_of(list(words)) for phoneme in sounds)
 
     def with_pronunciation(self, word: str, phonemes: str | Sequence[str]) -> Vocabulary:
         """A copy in which `word` is said as `phonemes`: a list, or text with spaces between."""
@@ -110,7 +145,22 @@ class Vocabulary:
         if len(words) != 1:
             raise InputError(f"{word!r} is not one word. Correct one word at a time.")
         said = parse_phonemes(phonemes, f"The pronunciation of {words[0]!r}")
-        return replace(self, lexicon={**self.lexicon, words[0]: said})
+        return self.with_pronunciations({words[0]: (said,)})
+
+    def with_pronunciations(self, given: Dictionary) -> Vocabulary:
+        """A copy in which some of its words are said in just these ways, wherever they stand."""
+
+        def corrected(line: str, phrase: Phrase) -> Phrase:
+            pairs = zip(line.split(), phrase.sounds, strict=False)
+            return replace(phrase, sounds=tuple(given.get(word, [own])[0] for word, own in pairs))
+
+        variants = {**self.variants, **{word: sounds[1:] for word, sounds in given.items()}}
+        return replace(
+            self,
+            lexicon={**self.lexicon, **{word: sounds[0] for word, sounds in given.items()}},
+            variants={word: sounds for word, sounds in variants.items() if sounds},
+            typed={line: corrected(line, phrase) for line, phrase in self.typed.items()},
+        )
 
     def to_json(self) -> dict[str, Any]:
         """The stored form. It needs neither eSpeak nor any bundled file to be read again."""
@@ -123,6 +173,12 @@ class Vocabulary:
             "lines": list(self.lines),
             "lexicon": {word: " ".join(phonemes) for word, phonemes in self.lexicon.items()},
             "pictures": dict(self.pictures),
+            "typed": {
+                line: [phrase.written, phrase.message, *map(" ".join, phrase.sounds)]
+                for line, phrase in self.typed.items()
+            },
+            "variants": {word: list(map(" ".join, more)) for word, more in self.variants.items()},
+            "language": self.language,
         }
 
     @classmethod
@@ -133,8 +189,11 @@ class Vocabulary:
         match data:
             case {"format": int(version)} if version > FORMAT:
                 raise InputError(f"{origin} is from a newer Lipwise. Upgrade to open it.")
+            case {"format": 1, **rest}:
+                added = {"format": 2, "typed": {}, "variants": {}, "language": ""}
+                return cls.from_json(rest | added)
             case {
-                "format": 1,
+                "format": 2,
                 "name": str(name),
                 "title": str(title),
                 "description": str(description),
@@ -142,8 +201,12 @@ class Vocabulary:
                 "lines": list(lines),
                 "lexicon": dict(entries),
                 "pictures": dict(pictures),
-            }:
+                "typed": dict(forms),
+                "variants": dict(more),
+                "language": str(language),
+            } if all(isinstance(each, list) for each in (*forms.values(), *more.values())):
                 texts = [*lines, *entries, *entries.values(), *pictures, *pictures.values()]
+                texts += chain(*forms.values(), *more.values())
             case _:
                 raise damaged
         if not all(isinstance(text, str) for text in texts):
@@ -153,81 +216,37 @@ class Vocabulary:
             raise damaged
         # Stored words are taken as they are, so that a change to `tokenise` cannot alter them.
         source = tuple(parse_pattern(line, origin, split=str.split) for line in lines)
-        words = _checked_words(source, free_order, origin)
+        words = checked_words(source, free_order, origin)
         if not all(source) or set(words) != set(entries):
             raise damaged
         lexicon = {word: parse_phonemes(entries[word], origin) for word in words}
-        return cls(name, title, description, source, lexicon, free_order, dict(pictures))
-
-
-def bundled_vocabularies() -> list[Vocabulary]:
-    return [_bundled(name) for name in BUNDLED]
-
-
-def load_vocabulary(name_or_file: str | Path) -> Vocabulary:
-    """A bundled vocabulary, named in any letter case, or a file of the user's."""
-    if isinstance(name_or_file, str) and name_or_file.lower() in BUNDLED:
-        return _bundled(name_or_file.lower())
-    path = Path(name_or_file)
-    if not path.suffix and len(path.parts) <= 1 and not os.path.lexists(path):
-        raise InputError(
-            f"{path}: no such vocabulary. Name a file, or one of {', '.join(BUNDLED)}."
+        is_sound = set(forms) <= set(lines) and all(
+            len(form) in (2, 2 + len(line.split())) and all(map(str.strip, form[2:]))
+            for line, form in forms.items()
         )
-    lines = read_text(path, limit=MAX_CHARACTERS).split("\n")
-    return _build(path.stem, parse_lines(lines, str(path)), str(path))
+        if not (is_sound and set(more) <= set(words) and LANGUAGE_CODE.fullmatch(language or "en")):
+            raise damaged
+
+        def sounds(spelt: list[str]) -> tuple[Sounds, ...]:
+            return tuple(parse_phonemes(each, origin) for each in spelt)
+
+        typed = {line: Phrase(form[0], form[1], sounds(form[2:])) for line, form in forms.items()}
+        variants = {word: sounds(spelt) for word, spelt in more.items()}
+        return cls(
+            name,
+            title,
+            description,
+            source,
+            lexicon,
+            free_order,
+            pictures,
+            typed,
+            variants,
+            language,
+        )
 
 
-def vocabulary_from_lines(
-    name: str, lines: Iterable[str], *, free_order: bool = False
-) -> Vocabulary:
-    """A vocabulary from phrases, slot patterns and settings, one a line."""
-    return _build(name, parse_lines(lines, name, free_order=free_order), name)
-
-
-def vocabulary_for(texts: Iterable[str]) -> Vocabulary:
-    """`grid` if every text is a GRID sentence, and otherwise the texts' own phrases."""
-    phrases = [words for words in map(tokenise, texts) if words]
-    grid = _bundled("grid")
-    if all(
-        grid.grammar.accepts(p for word in words for p in split_digits(word)) for words in phrases
-    ):
-        return grid
-    own = VocabularyFile(title="Own phrases", patterns=list(map(phrase_pattern, phrases)))
-    return _build("own", own, "The texts")
-
-
-@cache
-def _bundled(name: str) -> Vocabulary:
-    text = (files("lipwise.resources") / "vocabularies" / f"{name}.txt").read_text("utf-8")
-    return vocabulary_from_lines(name, text.splitlines())
-
-
-def _build(name: str, parsed: VocabularyFile, origin: str) -> Vocabulary:
-    # How often a sentence occurs matters only to the bigram.
-    source = tuple(parsed.patterns if parsed.free_order else dict.fromkeys(parsed.patterns))
-    words = _checked_words(source, parsed.free_order, origin)
-    for word in parsed.corrections:
-        if word not in words:
-            raise InputError(f"{origin}: @say names {word!r}, which no phrase has. Check it.")
-    return Vocabulary(
-        name=name,
-        title=parsed.title or name,
-        description=parsed.description or _describe(source, len(words), parsed.free_order),
-        source=source,
-        lexicon=pronunciations(words, parsed.corrections),
-        free_order=parsed.free_order,
-        pictures=parsed.pictures,
-    )
-
-
-def _describe(source: Sequence[Pattern], n_words: int, free_order: bool) -> str:
-    if free_order:
-        return f"Any of {n_words:,} words, in any order."
-    more = f", or {len(source) - 1:,} more" if len(source) > 1 else ""
-    return f"Say “{format_pattern(source[0])}”{more}."
-
-
-def _checked_words(source: Sequence[Pattern], free_order: bool, origin: str) -> list[str]:
+def checked_words(source: Sequence[Pattern], free_order: bool, origin: str) -> list[str]:
     """The distinct words, in order, of a source that keeps to the limits."""
     written = [word for pattern in source for word in words_in(pattern)]
     if not written:

@@ -47,3 +47,11 @@ def misheard(open_window, pip):
     window.session.training.cancel()
     (found,) = grid.read_take(window.session.speakers.recogniser, take)
     return window, Sight(9.0, utterance=replace(found, runners_up=("big mouse",)), take=take)
+
+
+@pytest.fixture
+def spoken(monkeypatch):
+    """What would have been said aloud."""
+    said = []
+    monkeypatch.setattr("lipwise.app.window.voice.Voice.say", lambda _, text, *a: said.append(text))
+    return said

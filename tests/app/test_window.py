@@ -90,12 +90,6 @@ def test_one_click_corrects_a_result_and_nothing_else_is_stored(qtbot, misheard,
     assert [spellings(each.transcript) for each in pip.recordings()][8:] == [("big", "mouse")]
 
 
-@pytest.fixture
-def spoken(monkeypatch):
-    monkeypatch.setattr("lipwise.core.vocabulary.espeak.speak", (said := []).append)
-    return said
-
-
 def test_only_sure_results_are_spoken_and_only_when_asked(misheard, spoken):
     window, sight = misheard
     for window_speaks, chance in ((False, 1.0), (True, 0.0), (True, 0.2), (True, 1.0)):

@@ -7,8 +7,8 @@ import numpy as np
 from lipwise.core.recognition.recogniser import Recogniser
 from lipwise.core.recognition.scoring import WordErrors
 from lipwise.core.training.trainer import refine, train
+from lipwise.core.vocabulary.building import vocabulary_from_lines
 from lipwise.core.vocabulary.lexicon import common_words
-from lipwise.core.vocabulary.vocabulary import vocabulary_from_lines
 from tests import grid, splices
 from tests.benchmarks import cache
 

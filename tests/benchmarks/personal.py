@@ -8,7 +8,7 @@ import numpy as np
 from lipwise.core.parallel import in_parallel
 from lipwise.core.recognition.units import Word
 from lipwise.core.training.trainer import train
-from lipwise.core.vocabulary.vocabulary import vocabulary_for
+from lipwise.core.vocabulary.building import vocabulary_for
 from tests import grid, steadiness
 from tests.benchmarks import cache, people
 

@@ -17,6 +17,7 @@ from lipwise.app.pages.open_day.stage import SKIP, Stage
 from lipwise.app.pages.open_day.visit import Visit, apology
 from lipwise.app.widgets.controls import column, shortcut
 from lipwise.app.window.live import Live
+from lipwise.app.window.voice import Voice
 from lipwise.app.window.work import Worker
 from lipwise.core.aliases import Seconds
 from lipwise.core.face.gestures import Gestures
@@ -25,7 +26,6 @@ from lipwise.core.reading.feed import Sight
 from lipwise.core.speakers.speaker import DemoSpeaker
 from lipwise.core.training.warm_up import warm_up_training
 from lipwise.core.video.camera import Source
-from lipwise.core.vocabulary import espeak
 
 _FRAME_MS = 32
 _RETRY_MS = 3000
@@ -35,11 +35,11 @@ class OpenDay(QWidget):
     left = Signal()
     set_up_wanted = Signal()
 
-    def __init__(self, demo: DemoSpeaker) -> None:
+    def __init__(self, demo: DemoSpeaker, voice: Voice) -> None:
         super().__init__()
         self.setWindowTitle("Lipwise open day")
         self.live, self.presence, self.stage, self.day = Live(self), Presence(), Stage(), Day()
-        self.live.feed.filming = True
+        self.live.feed.filming, self._voice = True, voice
         self.settings, self._ticked = Settings(), 0.0
         self.visit: Visit | None = None
         self._puzzles, self._gestures = puzzles(demo.stored_model()), Gestures()
@@ -102,8 +102,9 @@ class OpenDay(QWidget):
         self.stage.show_slide(slide)
         if slide.work:
             self._worker.start(slide.work, self._done.append)
-        if slide.aloud and self.settings.sound and espeak.is_installed():
-            espeak.speak(slide.aloud)
+        if slide.aloud and self.settings.sound:
+            self._voice.stop()
+            self._voice.say(slide.aloud)
 
     def tick(self, step: Seconds) -> None:
         """A slide with work shows for at least its patience, and any other for at most that."""

@@ -6,12 +6,12 @@ from PySide6.QtGui import QMouseEvent, QPainter
 from lipwise.app.pages.open_day.scenes import paint_card, split
 from lipwise.app.pages.open_day.slide import Slide
 from lipwise.app.widgets.painting import Painted, fill, largest_grid, write
-from lipwise.app.widgets.scanning import highlighted
 from lipwise.app.widgets.theme import colours
 from lipwise.app.widgets.words import paint_words, toned
 from lipwise.core.aliases import Seconds
 from lipwise.core.face.gestures import DELAY, Gesture
 from lipwise.core.open_day.deck import Card
+from lipwise.core.reading.scanning import highlighted
 
 SKIP = "Skip ▸"
 _HEADLINE, _LINE, _FOOT = 0.16, 0.09, 0.12  # shares of the height

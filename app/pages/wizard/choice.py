@@ -10,7 +10,8 @@ from lipwise.app.widgets.sayable import sayable
 from lipwise.core.aliases import Seconds
 from lipwise.core.speakers.sitting import lengths_for
 from lipwise.core.visemes.homophenes import similar_phrases
-from lipwise.core.vocabulary.vocabulary import BUNDLED, Vocabulary, bundled_vocabularies
+from lipwise.core.vocabulary.building import BUNDLED, bundled_vocabularies
+from lipwise.core.vocabulary.vocabulary import Vocabulary
 
 _LENGTHS = ("Quick", "Good", "Thorough")
 _PAIRS_SHOWN = 3
@@ -64,8 +65,12 @@ class Choice(QWidget):
         self.own.changed.connect(self._refresh)
         self.vocabularies.setCurrentRow(BUNDLED.index("party"))
 
-    def ask_length(self, asked: bool) -> None:
-        self._time.setVisible(asked)
+    def start_from(self, vocabulary: Vocabulary | None) -> None:
+        """A vocabulary that is to be changed shows as the user's own words."""
+        self._time.setVisible(vocabulary is None)
+        self.own.start_from(vocabulary)
+        if vocabulary:
+            self.vocabularies.setCurrentRow(len(self._bundled))
 
     def showEvent(self, event: QShowEvent) -> None:
         self.vocabularies.setFocus()

@@ -1,5 +1,7 @@
 """The user's own phrases: typed or loaded, pronounced, and checked for look-alikes."""
 
+from functools import partial
+
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtWidgets import QCheckBox, QPlainTextEdit, QTableWidget, QTableWidgetItem, QWidget
 
@@ -7,8 +9,9 @@ from lipwise.app.widgets.controls import button, column, file_to_open, label, ro
 from lipwise.app.window.work import Worker
 from lipwise.core.errors import InputError
 from lipwise.core.tables import read_text
+from lipwise.core.vocabulary.building import vocabulary_from_lines
 from lipwise.core.vocabulary.phonemes import EXAMPLE
-from lipwise.core.vocabulary.vocabulary import Vocabulary, vocabulary_from_lines
+from lipwise.core.vocabulary.vocabulary import Vocabulary
 from lipwise.core.vocabulary.vocabulary_file import MAX_CHARACTERS
 
 _EXAMPLE = "One phrase on each line, such as:\ngood morning\nturn (on|off) the (light|radio)"
@@ -21,6 +24,7 @@ class OwnWords(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.vocabulary: Vocabulary | None = None
+        self._earlier: Vocabulary | None = None
         self.fault = ""
         self._corrections: dict[str, str] = {}
         self.text = QPlainTextEdit(placeholderText=_EXAMPLE, tabChangesFocus=True)
@@ -54,6 +58,16 @@ class OwnWords(QWidget):
         self.free_order.toggled.connect(self._on_edit)
         self.sounds.itemChanged.connect(self._on_correction)
 
+    def start_from(self, vocabulary: Vocabulary | None) -> None:
+        self._earlier, self._corrections = vocabulary, {}
+        lines = [vocabulary.phrase(line).typed for line in vocabulary.lines] if vocabulary else []
+        # A bullet keeps a phrase that starts like a comment or a setting from being taken for one.
+        lines = [line if line[0].isalpha() else f"- {line}" for line in lines]
+        if vocabulary and vocabulary.language:
+            lines.insert(0, f"@language {vocabulary.language}")
+        self.free_order.setChecked(vocabulary is not None and vocabulary.free_order)
+        self.text.setPlainText("\n".join(lines))
+
     def _on_edit(self) -> None:
         self._worker.cancel()
         self.vocabulary, self.fault = None, ""
@@ -63,9 +77,8 @@ class OwnWords(QWidget):
     def _build(self) -> None:
         lines, free = self.text.toPlainText().split("\n"), self.free_order.isChecked()
         if any(map(str.strip, lines)):
-            self._worker.start(
-                lambda _: vocabulary_from_lines("Own words", lines, free_order=free), self._show
-            )
+            made = partial(vocabulary_from_lines, free_order=free, earlier=self._earlier)
+            self._worker.start(lambda _: made("Own words", lines), self._show)
 
     def _show(self, vocabulary: Vocabulary | None, fault: str = "") -> None:
         for word, sounds in self._corrections.items():

@@ -10,7 +10,7 @@ from lipwise.app.pages.wizard.camera_check import CameraCheck
 from lipwise.app.pages.wizard.choice import Choice
 from lipwise.app.pages.wizard.result import Result
 from lipwise.app.pages.wizard.welcome import Welcome
-from lipwise.app.widgets.controls import button, column, holder, label, row, shortcut
+from lipwise.app.widgets.controls import button, column, confirmed, holder, label, row, shortcut
 from lipwise.app.widgets.recorder import Recorder
 from lipwise.app.widgets.training_view import TrainingView
 from lipwise.app.window.session import Session
@@ -24,6 +24,7 @@ from lipwise.core.speakers.sitting import PRACTICE, TUNE_UP, Sitting, prompts_fo
 from lipwise.core.speakers.speaker import Profile, Speaker
 from lipwise.core.training.trainer import MAX_TAKES, check_count, takes_needed
 from lipwise.core.training.warm_up import warm_up_training
+from lipwise.core.vocabulary.phrase_book import lost, some_of
 from lipwise.core.vocabulary.vocabulary import Vocabulary
 
 MORE_TAKES = 20
@@ -104,7 +105,7 @@ class Wizard(QStackedWidget):
 
     def change_vocabulary(self, speaker: Speaker) -> None:
         self.speaker, self._changing = speaker, True
-        self.choice.ask_length(False)
+        self.choice.start_from(speaker.refresh().vocabulary)
         self.setCurrentWidget(self.choice)
 
     def cancel(self) -> None:
@@ -126,13 +127,19 @@ class Wizard(QStackedWidget):
 
     def _on_agreed(self, name: str, is_guest: bool) -> None:
         self._name, self._is_guest, self._changing = name, is_guest, False
-        self.choice.ask_length(True)
+        self.choice.start_from(None)
         self.setCurrentWidget(self.choice)
 
     def _on_chosen(self, vocabulary: Vocabulary, count: int) -> None:
         if self._changing and self.speaker:
-            self.speaker.update(vocabulary=vocabulary)
-            self._train()
+            going = lost(self.speaker.refresh().vocabulary, vocabulary)
+            question = (
+                f"These will go: {some_of(going)}.\n\nTheir takes are kept, "
+                "and Undo in the Talk page's phrase book brings them back."
+            )
+            if not going or confirmed(self, question, "Replace"):
+                self.speaker.update(vocabulary=vocabulary)
+                self._train()
             return
 
         def begin() -> None:

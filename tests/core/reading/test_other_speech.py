@@ -12,7 +12,7 @@ from lipwise.core.recognition.recogniser import Recogniser
 from lipwise.core.recognition.verdict import Verdict
 from lipwise.core.training.trainer import refine, train
 from lipwise.core.video.file import VideoFile
-from lipwise.core.vocabulary.vocabulary import load_vocabulary, vocabulary_from_lines
+from lipwise.core.vocabulary.building import load_vocabulary, vocabulary_from_lines
 from tests import conditions, grid, splices
 
 

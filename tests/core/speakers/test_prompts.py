@@ -3,7 +3,7 @@ from collections import Counter
 import pytest
 
 from lipwise.core.speakers.prompts import balanced_prompts
-from lipwise.core.vocabulary.vocabulary import BUNDLED, load_vocabulary, vocabulary_from_lines
+from lipwise.core.vocabulary.building import BUNDLED, load_vocabulary, vocabulary_from_lines
 
 
 @pytest.mark.parametrize(

@@ -69,7 +69,7 @@ def test_format_1_opens_whole(home, brief_refinement, fixture):
             "red hat",
             "big mouse",
         ] * 2
-        assert speaker.own_maps()["mine"].visemes == {"v01": ("p", "b"), "v02": ("f",)}
+        assert speaker.own_maps()["mine (saved)"].visemes == {"v01": ("p", "b"), "v02": ("f",)}
         assert (speaker.profile.goal, speaker.profile.vocabulary.lexicon["red"]) == (
             6,
             ("r", "eh", "d"),
@@ -78,6 +78,19 @@ def test_format_1_opens_whole(home, brief_refinement, fixture):
             Recogniser(model_of(speaker, ignore, grid.fail)), next(speaker.recordings()).take
         )
         assert [utterance.text for utterance in found] == ["red hat"]
+
+
+def test_format_2_opens_whole(store):
+    speaker = import_speaker(store, FIXTURES / "format-2.lipwise")
+    profile, vocabulary = speaker.profile, speaker.profile.vocabulary
+    assert [vocabulary.phrase(line).typed for line in vocabulary.lines] == [
+        "Thé => Un thé, s'il vous plaît.",
+        "À 3 h",
+    ]
+    assert vocabulary.phonemes_of(["à", "three", "h"])[:4] == ("ae", "t", "r", "w")
+    assert vocabulary.pronunciations_of("thé") == (("t", "eh"), ("t", "ey"))
+    assert (vocabulary.language, profile.wake, profile.previous.lines) == ("fr", "thé", ("thé",))
+    assert [spellings(each.transcript) for each in speaker.recordings()] == [("thé",)]
 
 
 @pytest.mark.parametrize("name", ["../x", "<b>", "=1+1", "-v", "CON", "Zoë 李", "a/b\\c"])

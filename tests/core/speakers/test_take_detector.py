@@ -9,7 +9,7 @@ from lipwise.core.speakers import take_detector as refusals
 from lipwise.core.speakers.sitting import Sitting, lengths_for, prompts_for
 from lipwise.core.speakers.speaker import Profile, Speaker
 from lipwise.core.speakers.take_detector import Outcome, TakeDetector
-from lipwise.core.vocabulary.vocabulary import bundled_vocabularies, load_vocabulary
+from lipwise.core.vocabulary.building import bundled_vocabularies, load_vocabulary
 from tests import grid, puppet, splices
 
 PROMPT = transcript_of(["big", "mouse"], puppet.VOCABULARY)

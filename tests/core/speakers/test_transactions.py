@@ -22,7 +22,7 @@ from lipwise.core.speakers.store import Store
 from lipwise.core.speakers.updating import Change, retrain
 from lipwise.core.training.recording import Recording
 from lipwise.core.training.trainer import Trained
-from lipwise.core.vocabulary.vocabulary import vocabulary_from_lines
+from lipwise.core.vocabulary.building import vocabulary_from_lines
 from tests import grid, puppet, splices
 
 NAMES = ("Ann", "Bo")

@@ -18,7 +18,7 @@ from lipwise.core.studies.race import telling_sentences
 from lipwise.core.visemes.homophenes import phrase_groups
 from lipwise.core.visemes.published import pairing
 from lipwise.core.visemes.viseme_map import VisemeMap, phoneme_map
-from lipwise.core.vocabulary.vocabulary import load_vocabulary
+from lipwise.core.vocabulary.building import load_vocabulary
 from tests import grid
 
 

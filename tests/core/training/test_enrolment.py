@@ -10,7 +10,7 @@ from lipwise.core.recognition.units import FILLER, N_SILENT
 from lipwise.core.training.estimate import estimate
 from lipwise.core.training.trainer import refine, train
 from lipwise.core.training.warm_up import warm_up_training
-from lipwise.core.vocabulary.vocabulary import load_vocabulary, vocabulary_from_lines
+from lipwise.core.vocabulary.building import load_vocabulary, vocabulary_from_lines
 from tests import grid, puppet, splices
 
 

@@ -12,7 +12,7 @@ from lipwise.core.training.folds import folds_of
 from lipwise.core.training.thresholds import calibrate
 from lipwise.core.training.trials import Trial
 from lipwise.core.visemes.published import pairing
-from lipwise.core.vocabulary.vocabulary import vocabulary_from_lines
+from lipwise.core.vocabulary.building import vocabulary_from_lines
 from tests import grid, puppet, splices
 
 WORDS = ["red", "hat", "blue", "train"]

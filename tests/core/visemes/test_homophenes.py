@@ -7,7 +7,7 @@ from lipwise.core.visemes.homophenes import (
 )
 from lipwise.core.visemes.published import pairing
 from lipwise.core.visemes.viseme_map import phoneme_map
-from lipwise.core.vocabulary.vocabulary import load_vocabulary, vocabulary_from_lines
+from lipwise.core.vocabulary.building import load_vocabulary, vocabulary_from_lines
 
 LEE = pairing("lee", "lee")
 

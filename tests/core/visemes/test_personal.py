@@ -18,8 +18,8 @@ from lipwise.core.visemes.published import all_pairings, pairing
 from lipwise.core.visemes.resemblance import Tokens
 from lipwise.core.visemes.stories import story_of
 from lipwise.core.visemes.viseme_map import VisemeMap
+from lipwise.core.vocabulary.building import load_vocabulary
 from lipwise.core.vocabulary.phonemes import FRONT_TO_BACK, PHONEMES
-from lipwise.core.vocabulary.vocabulary import load_vocabulary
 from tests import steadiness
 
 

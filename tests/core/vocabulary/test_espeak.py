@@ -2,7 +2,7 @@ import pytest
 
 from lipwise.core.errors import InputError
 from lipwise.core.vocabulary import espeak
-from lipwise.core.vocabulary.vocabulary import vocabulary_from_lines
+from lipwise.core.vocabulary.building import vocabulary_from_lines
 
 needs_espeak = pytest.mark.skipif(not espeak.is_installed(), reason="espeak-ng is not installed")
 

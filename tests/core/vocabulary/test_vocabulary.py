@@ -1,4 +1,5 @@
 import json
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -7,15 +8,15 @@ from hypothesis import strategies as st
 
 from lipwise.core.errors import InputError
 from lipwise.core.vocabulary import espeak
-from lipwise.core.vocabulary.lexicon import bundled_lexicon
-from lipwise.core.vocabulary.phonemes import PHONEMES
-from lipwise.core.vocabulary.vocabulary import (
+from lipwise.core.vocabulary.building import (
     BUNDLED,
-    Vocabulary,
     load_vocabulary,
     vocabulary_for,
     vocabulary_from_lines,
 )
+from lipwise.core.vocabulary.lexicon import bundled_lexicon
+from lipwise.core.vocabulary.phonemes import PHONEMES
+from lipwise.core.vocabulary.vocabulary import Vocabulary
 
 FUZZ = settings(derandomize=True, max_examples=100, deadline=None, database=None)
 CLEAN = "@title Home\nturn (on|off) the light\nyes please\ncall seven\n"
@@ -34,7 +35,7 @@ SAVED = {
 @pytest.fixture(autouse=True, scope="module")
 def stand_in_for_espeak():
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(espeak, "pronounce", lambda words: dict.fromkeys(words, ("ax",)))
+        patch.setattr(espeak, "pronounce", lambda words, language: dict.fromkeys(words, ("ax",)))
         yield
 
 
@@ -67,7 +68,9 @@ def test_a_file_reads_the_same_however_it_was_saved(tmp_path, form):
     (tmp_path / "mine.txt").write_bytes(SAVED[form].encode())
     found = load_vocabulary(tmp_path / "mine.txt")
     assert found.lines == ("turn (on|off) the light", "yes please", "call seven")
-    assert found == vocabulary_from_lines("mine", CLEAN.splitlines())
+    clean = vocabulary_from_lines("mine", CLEAN.splitlines())
+    assert found == clean or form == "typed"
+    assert replace(found, typed={}) == clean
 
 
 @pytest.mark.parametrize("line", ['@title Say "hi"', '"@title Say ""hi""",,'])
@@ -129,7 +132,7 @@ def test_unknown_names_and_newer_formats_are_refused():
     with pytest.raises(InputError, match="one of grid, alphabet"):
         load_vocabulary("gird")
     with pytest.raises(InputError, match="newer Lipwise"):
-        Vocabulary.from_json({"format": 2})
+        Vocabulary.from_json({"format": 3})
 
 
 def assert_usable(vocabulary):

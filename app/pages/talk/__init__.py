@@ -1,0 +1,1 @@
+"""Talk: speaking with the lips, and the phrase book."""
