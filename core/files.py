@@ -40,6 +40,11 @@ def replacing(path: Path, *, private: bool = False, part: Path | None = None) ->
             part.unlink(missing_ok=True)
 
 
+def make_folder(folder: Path) -> None:
+    with writing_to(folder):
+        folder.mkdir(parents=True, exist_ok=True)
+
+
 def write_file(path: Path | str, data: bytes | str, *, private: bool = False) -> None:
     with replacing(Path(path), private=private) as file:
         file.write(data.encode() if isinstance(data, str) else data)

@@ -35,6 +35,7 @@ class Record(NamedTuple):
 
     line: int
     cells: list[str]
+    spaced: tuple[int, ...] = ()  # the cells that follow a space
 
 
 @dataclass(frozen=True)
@@ -49,13 +50,6 @@ class Row:
 
     def get(self, column: str, default: str | None = None) -> str | None:
         return self.cells.get(column.casefold(), default)
-
-
-@dataclass(frozen=True)
-class ListedVideo:
-    video: Path
-    text: str
-    line: int
 
 
 def read_text(path: Path | str, *, limit: int = MAX_CHARACTERS, errors: str = "strict") -> str:
@@ -97,11 +91,13 @@ def read_records(path: Path | str, *, lenient: bool = False) -> Iterator[list[Re
 def _split(text: str, delimiter: str) -> list[Record]:
     # The added blank line comes back as a row of its own unless an open quote swallows it.
     reader = csv.reader(io.StringIO(text + "\n\n"), delimiter=delimiter, skipinitialspace=True)
-    records = []
+    records, lines = [], (text + "\n\n").split("\n")
     line = 1
     try:
         for cells in reader:
-            records.append(Record(line, [cell.strip() for cell in cells]))
+            bare = re.sub(r'"[^"]*"', "x", lines[line - 1]).split(delimiter)
+            spaced = tuple(i for i, cell in enumerate(bare) if cell[:1] == " " and cell.strip())
+            records.append(Record(line, [cell.strip() for cell in cells], spaced))
             line = reader.line_num + 1
     except csv.Error:
         raise csv.Error(f"line {line}: a cell does not end") from None
@@ -114,8 +110,12 @@ def read_table(path: Path | str, columns: Sequence[str]) -> list[Row]:
     """The rows under the first line that names all of `columns`."""
     wanted = {column.casefold() for column in columns}
     for records in read_records(path):
-        for index, (line, cells) in enumerate(records):
+        for index, (line, cells, spaced) in enumerate(records):
             header = [cell.casefold() for cell in cells]
+            # A column's other name counts only where no column has the usual one.
+            for place, name in enumerate(map(usual_name, cells)):
+                if name in _USUAL_NAMES and name not in header:
+                    header[place] = name
             if not wanted.issubset(header):
                 continue
             while not header[-1]:
@@ -124,7 +124,13 @@ def read_table(path: Path | str, columns: Sequence[str]) -> list[Row]:
                 if header.count(column.casefold()) > 1:
                     raise InputError(f"{path}, line {line}: two columns are {column!r}. Keep one.")
             body = [record for record in records[index + 1 :] if record.cells != cells]
+            after_text = header.index("text") + 1 if "text" in header[:-1] else None
             for record in body:
+                if record.spaced[:1] == (after_text,) and not spaced:
+                    raise InputError(
+                        f"{path}, line {record.line}: more cells follow, or the text has a comma. "
+                        "Put quotation marks around a text that has a comma."
+                    )
                 if header[-1] not in wanted and any(record.cells[len(header) :]):
                     raise InputError(
                         f"{path}, line {record.line}: more cells than the header has. "
@@ -145,26 +151,15 @@ def _row(header: list[str], record: Record) -> Row:
     return Row(record.line, dict(zip(header, cells, strict=False)))
 
 
-def read_video_list(path: Path | str) -> list[ListedVideo]:
-    """A table with the columns `video`, relative to the list, and `text`."""
-    rows = read_table(path, ("video", "text"))
-    videos = [ListedVideo(video_of(path, row), row["text"], row.line) for row in rows]
-    if not videos:
-        raise InputError(f"{path}: lists no videos. Add a row for each under the header.")
-    return videos
-
-
-def video_of(path: Path | str, row: Row) -> Path:
-    if not row["video"]:
-        raise InputError(f"{path}, line {row.line}: no video. Name one or delete the row.")
-    return Path(path).parent / row["video"].replace("\\", "/")
-
-
 def write_table(path: Path | str, header: Sequence[str], rows: Iterable[Iterable[object]]) -> None:
     """Write CSV. Text that a spreadsheet would run as a formula gets a leading apostrophe."""
+    write_file(path, table_text(header, rows))
+
+
+def table_text(header: Sequence[str], rows: Iterable[Iterable[object]]) -> str:
     out = io.StringIO()
     csv.writer(out).writerows(map(_inert, row) for row in (header, *rows))
-    write_file(path, out.getvalue())
+    return out.getvalue()
 
 
 def _inert(cell: object) -> object:

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
+from lipwise.core.corpus.lists import read_video_list
 from lipwise.core.face.clip import Clip
 from lipwise.core.face.tracking import each_video, take_of
 from lipwise.core.speakers.archive import pack
@@ -21,7 +22,6 @@ from lipwise.core.speakers.speaker import (
     Profile,
 )
 from lipwise.core.speakers.store import Store
-from lipwise.core.tables import read_video_list
 from lipwise.core.training.recording import Recording
 
 TRAINED, UNSEEN = 200, 50

@@ -36,7 +36,7 @@ analysis = Analysis(
     datas=[
         *collect_data_files("lipwise.resources"),
         *collect_data_files("lipwise.models"),
-        *copy_metadata("lipwise"),
+        *copy_metadata("lipwise", recursive=True),
     ],
     hiddenimports=[
         "lipwise.models",

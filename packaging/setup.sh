@@ -38,10 +38,30 @@ find_uv() {
     "$root/.venv-uv/bin/python" -m pip install --quiet --disable-pip-version-check uv >&2
 }
 
+# Before anything is installed.
+check_platform() {
+    local why=""
+    case "$(uname -s) $(uname -m)" in
+    "Linux x86_64") ;;
+    "Darwin arm64")
+        if [ "$(sw_vers -productVersion | cut -d. -f1)" -lt 14 ] &&
+            ! pkg-config --exists libavformat 2>/dev/null; then
+            why="Before macOS 14, PyAV is compiled. First run: brew install ffmpeg pkg-config"
+        fi
+        ;;
+    *)
+        why="MediaPipe, which tracks the lips, has no build for $(uname -s) on $(uname -m)."
+        why="$why Lipwise runs on Linux and Windows on x86-64, and on macOS on Apple silicon."
+        ;;
+    esac
+    [ -z "$why" ] || { echo "lipwise: $why" >&2 && exit 2; }
+}
+
 set_up() {
     local stamp=$venv/ready$1 wanted
     wanted="$root $(cat "$root/pyproject.toml" "$root"/packaging/{constraints.txt,setup.sh} | cksum)"
     [ -x "$venv/bin/python" ] && [ "$(cat "$stamp" 2>/dev/null)" = "$wanted" ] && return
+    check_platform
     echo "Setting Lipwise up. This is done once." >&2
     # `grep` finds what `dpkg-query` printed, even when that knew only one of its two names.
     set +o pipefail

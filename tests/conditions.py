@@ -10,7 +10,8 @@ import numpy as np
 
 from lipwise.core.face.face_mesh import FaceMesh
 from lipwise.core.lips.warp import pixel_map, triangulate
-from lipwise.core.video.file import Frame, VideoFile
+from lipwise.core.video.file import VideoFile
+from lipwise.core.video.frames import Frame
 from tests import grid
 
 

@@ -7,11 +7,12 @@ from pathlib import Path
 
 import cv2
 
+from lipwise.core.corpus.lists import read_video_list
 from lipwise.core.face.tracking import each_video, take_of
 from lipwise.core.reading.reader import Reader, samples_of
 from lipwise.core.recognition.scoring import WordErrors, word_errors
 from lipwise.core.recognition.units import transcript_of
-from lipwise.core.tables import read_table, read_video_list, write_table
+from lipwise.core.tables import read_table, write_table
 from lipwise.core.training.recording import Recording
 from lipwise.core.video.file import VideoFile
 from lipwise.core.vocabulary.building import load_vocabulary

@@ -6,6 +6,7 @@ from collections import deque
 from dataclasses import replace
 
 import numpy as np
+from PySide6.QtCore import QEventLoop, QTimer
 
 from lipwise.core.face.film import close_up
 from lipwise.core.face.likeness import likeness
@@ -13,7 +14,7 @@ from lipwise.core.face.patch import patch_to_bgr
 from lipwise.core.face.take import Take
 from lipwise.core.reading.feed import Sight
 from lipwise.core.recognition.units import spellings
-from lipwise.core.video.file import Frame
+from lipwise.core.video.frames import Frame
 from tests import grid, puppet
 
 
@@ -124,3 +125,12 @@ class Unplugged:
 def judged(sight, **evidence):
     found = sight.utterance
     return replace(sight, utterance=replace(found, evidence=replace(found.evidence, **evidence)))
+
+
+def until(condition):
+    """Run Qt's events meanwhile."""
+    loop, timer = QEventLoop(), QTimer(interval=20)
+    timer.timeout.connect(lambda: condition() and loop.quit())
+    timer.start()
+    loop.exec()
+    timer.stop()

@@ -12,7 +12,7 @@ import cv2
 class Stream:
     """Clear `plugged` to drop connections and refuse more, and `flowing` to stall them."""
 
-    def __init__(self, pictures, rate=25):
+    def __init__(self, pictures, rate=25, burst=1):
         self.plugged, self.flowing = threading.Event(), threading.Event()
         self.plugged.set()
         self.flowing.set()
@@ -28,14 +28,15 @@ class Stream:
                 self.end_headers()
                 due = time.perf_counter()
                 with contextlib.suppress(OSError):
-                    for jpeg in itertools.takewhile(
-                        lambda _: stream.plugged.is_set(), itertools.cycle(jpegs)
+                    for number, jpeg in itertools.takewhile(
+                        lambda _: stream.plugged.is_set(), enumerate(itertools.cycle(jpegs), 1)
                     ):
                         stream.flowing.wait()
                         head = f"--frame\r\nContent-Type: image/jpeg\r\nContent-Length: {len(jpeg)}"
                         self.wfile.write(head.encode() + b"\r\n\r\n" + jpeg + b"\r\n")
                         due = max(due + 1 / rate, time.perf_counter() - 0.1)
-                        time.sleep(max(0, due - time.perf_counter()))
+                        if number % burst == 0:
+                            time.sleep(max(0, due - time.perf_counter()))
 
             def log_message(self, *arguments):
                 pass

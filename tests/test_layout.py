@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parents[1]
-_BASE = {"video", "face", "lips", "vocabulary", "visemes", "hmm"}
+_BASE = {"video", "face", "lips", "vocabulary", "visemes", "hmm", "corpus"}
 ALLOWED = {
     "video": set(),
     "face": {"video"},
@@ -17,6 +17,7 @@ ALLOWED = {
     "vocabulary": set(),
     "visemes": {"vocabulary"},
     "hmm": set(),
+    "corpus": {"video", "vocabulary"},
     "recognition": _BASE,
     "training": {*_BASE, "recognition"},
     "reading": {*_BASE, "recognition"},

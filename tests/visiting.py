@@ -7,7 +7,7 @@ import time
 from lipwise.app.pages.open_day.attract import AGREE
 from lipwise.app.pages.open_day.race import WHICH
 from lipwise.app.pages.open_day.visit import NEITHER, PICK, RIGHT, WRONG
-from lipwise.core.video.file import Frame
+from lipwise.core.video.frames import Frame
 
 _REACTION, _STEP = 0.7, 1 / 30
 # Cards that GRID's speaker 1 says, as the starts of sentences. The last two are the look-alikes.

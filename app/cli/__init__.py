@@ -7,6 +7,7 @@ from pathlib import Path
 import click
 
 from lipwise.app.cli import language, maps, reading, setup, speakers, studies
+from lipwise.app.cli.options import fps_option
 from lipwise.app.cli.terminal import complain, hide_native_logs
 from lipwise.core.errors import InputError
 
@@ -15,6 +16,7 @@ from lipwise.core.errors import InputError
 @click.option("--speaker", metavar="NAME", help="Whose lips to read.")
 @click.option("--camera", metavar="N|URL", help="A camera's number, or a stream's address.")
 @click.option("--video", type=Path, metavar="FILE", help="Play a video in the camera's place.")
+@fps_option
 @click.option("--open-day", is_flag=True, help="Full screen, for visitors.")
 @click.version_option(package_name="lipwise")
 @click.pass_context
@@ -23,6 +25,7 @@ def lipwise(
     speaker: str | None,
     camera: str | None,
     video: Path | None,
+    fps: float | None,
     open_day: bool,
 ) -> None:
     """Read lips live. With no command, open the window."""
@@ -34,10 +37,11 @@ def lipwise(
         raise click.UsageError("Give --camera or --video, not both.")
     from lipwise.app.window.launch import has_display, run_window
     from lipwise.core.speakers.store import Store
-    from lipwise.core.video.camera import Camera, PlayedVideo, parse_camera
+    from lipwise.core.video.camera import Camera, parse_camera
+    from lipwise.core.video.played import PlayedVideo
 
     # Bad options are refused in the terminal, before any window opens.
-    source = PlayedVideo(video) if video else Camera(parse_camera(camera)) if camera else None
+    source = PlayedVideo(video, fps) if video else Camera(parse_camera(camera)) if camera else None
     name = Store().open(speaker).name if speaker else None
     if has_display():
         run_window(name, source, open_day, complain)

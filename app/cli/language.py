@@ -31,8 +31,8 @@ def train(listing: Path, out: Path) -> int:
     import numpy as np
 
     from lipwise.app.figures.language import error_chart, error_table
-    from lipwise.app.figures.report import make_folder, write_report
-    from lipwise.core.files import write_file
+    from lipwise.app.figures.report import write_report
+    from lipwise.core.files import make_folder, write_file
     from lipwise.core.progress import Progress
     from lipwise.core.speakers.archive import pack
     from lipwise.core.studies.language.identifier import VERSION, Identifier, evaluate
@@ -68,20 +68,22 @@ def train(listing: Path, out: Path) -> int:
 def identify(video: Path, folder: Path, out: Path | None, as_json: bool) -> None:
     """Say which language a video is in."""
     from lipwise.app.figures.language import evidence_chart
-    from lipwise.app.figures.report import make_folder, write_report
+    from lipwise.app.figures.report import write_report
     from lipwise.core.face.tracking import each_video
+    from lipwise.core.files import make_folder
     from lipwise.core.lips.features import Track
     from lipwise.core.lips.lip_model import track_of
     from lipwise.core.speakers.archive import unpack
     from lipwise.core.speakers.folder import DiskFolder
     from lipwise.core.studies.language.identifier import VERSION, Identifier
+    from lipwise.core.video.file import Excerpt
 
     data = DiskFolder(folder).read(_MODEL) if folder.is_dir() else None
     if (identifier := unpack(data, Identifier, VERSION)) is None:
         raise InputError(f"{folder}: holds no language model. Make one with `language train`.")
     lips, languages = identifier.lips, identifier.languages
 
-    def followed(path: Path, tracked: Iterator[TrackedFrame]) -> Iterator[Track]:
+    def followed(excerpt: Excerpt, tracked: Iterator[TrackedFrame]) -> Iterator[Track]:
         yield track_of(lips, tracked)[0]
 
     with progress_bar() as report:
@@ -116,7 +118,8 @@ def simulate(
 ) -> None:
     """Find how well two texts' languages can be told apart through spoilt visemes."""
     from lipwise.app.figures.language import error_chart, error_table
-    from lipwise.app.figures.report import make_folder, write_report
+    from lipwise.app.figures.report import write_report
+    from lipwise.core.files import make_folder
     from lipwise.core.studies.language import simulation
     from lipwise.core.studies.language.visemes import visemes_of_texts
     from lipwise.core.tables import read_text

@@ -2,11 +2,12 @@
 
 import json
 from pathlib import Path
+from typing import TextIO
 
 import click
 
 from lipwise import core
-from lipwise.app.cli.options import json_option, opened
+from lipwise.app.cli.options import json_option, opened, speaker_option
 from lipwise.app.cli.terminal import printable
 
 
@@ -66,4 +67,12 @@ def cluster(matrix: Path, as_json: bool) -> None:
         click.echo(printable(f"{name:<10} " + " ".join(f"{{{' '.join(m)}}}" for m in members)))
 
 
-COMMANDS = (maps, cluster)
+@click.command()
+@speaker_option
+@click.option("--out", type=click.File("w", "utf-8", atomic=True), default="-", metavar="FILE.csv")
+def confusions(speaker: str, out: TextIO) -> None:
+    """Print a speaker's phoneme confusions as CSV, which `cluster` reads."""
+    out.write(opened(speaker).model.confusions.to_csv().replace("\r\n", "\n"))
+
+
+COMMANDS = (maps, cluster, confusions)

@@ -13,6 +13,9 @@ speaker_option = click.option(
 map_option = click.option(
     "--map", "map_name", metavar="MAP", help="Use this map's plain viseme HMMs, as the paper does."
 )
+fps_option = click.option(
+    "--fps", type=float, metavar="N", help="The rate of a folder of pictures."
+)
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 list_argument = click.argument("listing", metavar="LIST", type=Path)
 folder_option = click.option(

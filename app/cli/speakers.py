@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 from lipwise import core
-from lipwise.app.cli.options import Faults, json_option, list_argument
+from lipwise.app.cli.options import Faults, fps_option, json_option, list_argument
 from lipwise.app.cli.terminal import printable, progress_bar, say
 
 _VOCABULARY = "grid, alphabet, digits, everyday, party, sounds, or a file of phrases."
@@ -20,21 +20,17 @@ _VOCABULARY = "grid, alphabet, digits, everyday, party, sounds, or a file of phr
 @click.option("--vocabulary", metavar="NAME|FILE", help=_VOCABULARY)
 @click.option("--add", is_flag=True, help="Add these takes to the speaker's.")
 @click.option("--replace", is_flag=True, help="Erase the speaker of this name, once done.")
-def enrol(name: str, listing: Path, vocabulary: str | None, add: bool, replace: bool) -> int:
-    """Enrol a speaker from a CSV list with the columns video and text."""
+@click.option("--dictionary", type=Path, metavar="FILE", help="A BEEP, CMUdict or HTK dictionary.")
+@fps_option
+def enrol(name: str, listing: Path, **options: Any) -> int:
+    """Enrol from a CSV list with the columns video and text, an HTK MLF, or subtitles.
+
+    A list of several speakers enrols the one called NAME, or else each as NAME-SPEAKER.
+    """
     faults = Faults()
     with progress_bar() as report:
-        enrolled = core.enrol(
-            name,
-            listing,
-            vocabulary=vocabulary,
-            add=add,
-            replace=replace,
-            warn=faults,
-            note=say,
-            report=report,
-        )
-    _describe(enrolled)
+        for each in core.enrol_all(name, listing, **options, warn=faults, note=say, report=report):
+            _describe(each)
     return faults.status
 
 

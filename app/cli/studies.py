@@ -13,26 +13,38 @@ from lipwise.app.cli.terminal import printable, progress_bar
 @click.option(
     "--speaker", "names", required=True, multiple=True, metavar="NAME", help="One or more."
 )
+@click.option("--folds", default=10, metavar="N", help="How many folds. Ten is usual.")
+@click.option("--map", "maps", multiple=True, metavar="MAP", help="Also try this map.")
 @folder_option
-def compare(names: tuple[str, ...], out: Path) -> None:
+def compare(names: tuple[str, ...], folds: int, maps: tuple[str, ...], out: Path) -> None:
     """Repeat Bear & Harvey's comparison of maps."""
     from lipwise.app.figures.map_study import METHOD, charts, headline
-    from lipwise.app.figures.report import Part, Table, make_folder, write_report
-    from lipwise.core.studies.map_study import combined, table
+    from lipwise.app.figures.report import Part, Table, write_report
+    from lipwise.core.files import make_folder
+    from lipwise.core.studies.map_study import across, by_fold, by_utterance, combined, table
     from lipwise.core.tables import write_table
 
     speakers = {each.name: each for each in map(opened, names)}
     make_folder(out)
     with progress_bar() as report:
-        studies = [core.compare(each, report=report) for each in speakers.values()]
+        studies = [
+            core.compare(each, folds=folds, maps=maps, others=speakers.values(), report=report)
+            for each in speakers.values()
+        ]
     study = combined(studies)
     write_table(out / "results.csv", *table(study))
+    for name, lines in (("by-fold", by_fold(studies)), ("by-utterance", by_utterance(studies))):
+        write_table(out / f"{name}.csv", list(map(str, next(lines))), lines)
+    borrowing = []
     if len(studies) > 1:
+        write_table(out / "across-speakers.csv", *across(studies))
+        borrowing = [Table("Words correct with each speaker's map", *across(studies))]
         rows = [[each.speaker, *row] for each in studies for row in table(each)[1]]
         write_table(out / "by-speaker.csv", ["speaker", *table(study)[0]], rows)
     parts: list[Part] = [
         headline(study),
         METHOD,
+        *borrowing,
         *charts(studies),
         Table("Every map", *table(study)),
     ]
@@ -46,7 +58,8 @@ def compare(names: tuple[str, ...], out: Path) -> None:
 def consonants(speaker: str, out: Path) -> None:
     """Find which consonants look alike, from nine physical measures."""
     from lipwise.app.figures.consonants import METHOD, charts, findings, tables
-    from lipwise.app.figures.report import Part, make_folder, write_report
+    from lipwise.app.figures.report import Part, write_report
+    from lipwise.core.files import make_folder
     from lipwise.core.studies.consonants import study_consonants
     from lipwise.core.tables import write_table
     from lipwise.core.visemes.viseme_map import write_map

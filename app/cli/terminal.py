@@ -8,12 +8,17 @@ from collections.abc import Iterator
 
 import click
 
+from lipwise.core.errors import without_secrets
 from lipwise.core.progress import Progress, Report
 
 
 def hide_native_logs() -> None:
     """MediaPipe, FFmpeg and Qt write their chatter to descriptor 2. Python keeps a copy of it."""
     if sys.stderr is None or os.environ.get("LIPWISE_DEBUG"):
+        return
+    # A Windows console takes Unicode only through its own handle, so that is left alone.
+    if sys.platform == "win32" and sys.stderr.isatty():
+        os.environ.update(GLOG_minloglevel="3", TF_CPP_MIN_LOG_LEVEL="3", OPENCV_LOG_LEVEL="OFF")
         return
     sys.stderr = os.fdopen(os.dup(2), "w", 1, sys.stderr.encoding, "backslashreplace")
     faulthandler.enable(sys.stderr)
@@ -27,7 +32,7 @@ def printable(text: object) -> str:
 
 
 def complain(message: object) -> None:
-    click.echo(f"lipwise: {printable(message)}", err=True)
+    click.echo(f"lipwise: {without_secrets(printable(message))}", err=True)
 
 
 def say(message: object) -> None:

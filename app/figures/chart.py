@@ -24,8 +24,12 @@ class Chart:
     caption: str
     draw: Callable[[Figure, Palette], None]
 
-    def png(
-        self, colours: Palette, size: tuple[int, int] = (1100, 520), scale: float = 1.5
+    def picture(
+        self,
+        colours: Palette,
+        size: tuple[int, int] = (1100, 520),
+        scale: float = 1.5,
+        kind: str = "png",
     ) -> bytes:
         with IMPORTING:
             import matplotlib
@@ -44,6 +48,7 @@ class Chart:
                 color=[colours.accent, *map(series_colour, (1, 2, 4, 6, 7, 10, 14))]
             ),
             "axes.axisbelow": True,
+            "svg.fonttype": "none",
             "font.size": 10.5,
             # A speaker called $x$ is not a formula.
             "text.parse_math": False,
@@ -52,5 +57,6 @@ class Chart:
         with _drawing, matplotlib.rc_context(settings), warnings.catch_warnings(action="ignore"):
             figure = Figure((size[0] / 100, size[1] / 100), 100 * scale, layout="constrained")
             self.draw(figure, colours)
-            figure.savefig(out, format="png", pil_kwargs={"compress_level": 3})
+            options: dict[str, Any] = {"pil_kwargs": {"compress_level": 3}} if kind == "png" else {}
+            figure.savefig(out, format=kind, **options)
         return out.getvalue()

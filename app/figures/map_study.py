@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 
 _CORRECT = "Words correct (%)"
 METHOD = (
-    "Ten-fold cross-validation of plain viseme HMMs. Each fold has its own flat start, transform "
+    "Cross-validation of plain viseme HMMs. Each fold has its own flat start, transform "
     "and own maps, made from its training takes alone, and every map shares the fold's phoneme "
     "alignment. Error bars are one standard error over the folds."
 )

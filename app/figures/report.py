@@ -9,7 +9,7 @@ from pathlib import Path
 
 from lipwise.app.figures.chart import Chart
 from lipwise.app.figures.palette import palette
-from lipwise.core.files import write_file, writing_to
+from lipwise.core.files import write_file
 
 
 @dataclass(frozen=True)
@@ -30,11 +30,6 @@ def _row(tag: str, cells: Iterable[object]) -> str:
     return f"<tr>{''.join(f'<{tag}>{escape(str(cell))}</{tag}>' for cell in cells)}</tr>"
 
 
-def make_folder(folder: Path) -> None:
-    with writing_to(folder):
-        folder.mkdir(parents=True, exist_ok=True)
-
-
 def write_report(folder: Path, title: str, parts: Iterable[Part]) -> Path:
     """Texts become paragraphs."""
     body = []
@@ -46,8 +41,9 @@ def write_report(folder: Path, title: str, parts: Iterable[Part]) -> Path:
         if isinstance(part, Table):
             body.append(part.html())
             continue
-        picture = part.png(palette(dark=False))
+        picture = part.picture(palette(dark=False))
         write_file(folder / f"{part.name}.png", picture)
+        write_file(folder / f"{part.name}.svg", part.picture(palette(dark=False), kind="svg"))
         source = f"data:image/png;base64,{base64.b64encode(picture).decode()}"
         body.append(f'<img alt="{escape(part.title)}" src="{source}"><p>{escape(part.caption)}</p>')
     style = (files("lipwise.resources") / "style/report.css").read_text("utf-8")

@@ -22,6 +22,7 @@ from lipwise.app.widgets.controls import (
 )
 from lipwise.app.window.session import Session
 from lipwise.app.window.work import Worker
+from lipwise.core.corpus.lists import rows_of
 from lipwise.core.progress import Progress, Report
 from lipwise.core.speakers.exchange import SUFFIX, export_speaker, exported_name, import_speaker
 from lipwise.core.speakers.listed import enrol_from_list
@@ -164,7 +165,11 @@ class SpeakersPage(QWidget):
             )
 
     def _enrol(self) -> None:
-        path = file_to_open(self, "A list with the columns video and text", "Lists (*.csv *.txt)")
+        path = file_to_open(
+            self,
+            "A list with the columns video and text",
+            "Lists (*.csv *.tsv *.txt *.mlf *.srt *.vtt)",
+        )
         if not path or not (name := asked_text(self, "Whose lips are they?")):
             return
         add = self._store.has(name)
@@ -178,6 +183,7 @@ class SpeakersPage(QWidget):
                 self._store,
                 name,
                 path,
+                rows_of(path, name),
                 add=add,
                 warn=notes.append,
                 note=notes.append,

@@ -17,6 +17,7 @@ from lipwise.core.aliases import Pixels, Seconds
 from lipwise.core.face.clip import enlarged
 from lipwise.core.face.landmarks import INNER_LIP, OUTER_LIP
 from lipwise.core.reading.feed import Sight
+from lipwise.core.video.played import PAUSED
 
 # A hint must hold this long before it shows, or it would flicker.
 _STEADY: Seconds = 0.5
@@ -89,8 +90,13 @@ class CameraView(Painted):
             shown = fitted(self._drawn.width(), self._drawn.height(), area)
             draw_picture(painter, shown, self._drawn, 12)
             self._badge(painter, shown, "Replay", top=True)
-        elif picture and not self.fault:
-            self._badge(painter, self._paint_picture(painter, area, *picture), self.hint, top=False)
+        elif picture and self.fault in ("", PAUSED):
+            self._badge(
+                painter,
+                self._paint_picture(painter, area, *picture),
+                self.fault or self.hint,
+                top=False,
+            )
         else:
             words = toned(self.fault or "Starting…", "quiet")
             paint_words(

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from lipwise.core.video.camera import Source
+    from lipwise.core.video.frames import Source
 
 _QT_PATHS = ("QT_QPA_PLATFORM_PLUGIN_PATH", "QT_QPA_FONTDIR")
 
@@ -38,7 +38,6 @@ def run_window(
     from lipwise.app.window.log import start_log
     from lipwise.app.window.shell import Window
     from lipwise.app.window.work import message_for
-    from lipwise.core.video.camera import ask_permission
 
     def on_message(kind: QtMsgType, context: object, text: str) -> None:
         if kind == QtMsgType.QtFatalMsg:
@@ -53,7 +52,6 @@ def run_window(
     application.setApplicationName("Lipwise")
     application.setDesktopFileName("lipwise")
     application.setWindowIcon(QIcon(str(STYLE / "icon.svg")))
-    ask_permission()
     window = Window(speaker, source)
     sys.excepthook = lambda kind, error, trace: window.notice.tell(message_for(error))
     for number in (signal.SIGINT, signal.SIGTERM):

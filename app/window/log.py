@@ -4,6 +4,7 @@ import logging
 from logging.handlers import RotatingFileHandler
 from pathlib import Path
 
+from lipwise.core.errors import without_secrets
 from lipwise.core.speakers.store import home
 
 
@@ -13,6 +14,9 @@ def log_path() -> Path:
 
 class _Log(RotatingFileHandler):
     """Its file and folder are made by the first error, and a full disk is not a second one."""
+
+    def format(self, record: logging.LogRecord) -> str:
+        return without_secrets(super().format(record))
 
     def emit(self, record: logging.LogRecord) -> None:
         try:

@@ -17,7 +17,8 @@ from lipwise.core.recognition.units import transcript_of
 from lipwise.core.speakers.speaker import DEMO, Speaker
 from lipwise.core.speakers.store import Store
 from lipwise.core.training.recording import NO_SITTING, Recording
-from lipwise.core.video.camera import Camera, Source
+from lipwise.core.video.camera import Camera
+from lipwise.core.video.frames import Source
 from lipwise.core.visemes.viseme_map import VisemeMap
 
 

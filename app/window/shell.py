@@ -26,12 +26,16 @@ from lipwise.app.widgets.notation import use_notation
 from lipwise.app.widgets.notice import Notice
 from lipwise.app.widgets.theme import apply_theme, is_dark
 from lipwise.app.window.session import Session
+from lipwise.app.window.transport import Transport
 from lipwise.app.window.work import Worker
+from lipwise.core.corpus.lists import VIDEO_SUFFIXES
 from lipwise.core.errors import InputError
 from lipwise.core.progress import Progress
 from lipwise.core.reading.feed import Sight
 from lipwise.core.reading.replay import Replay
-from lipwise.core.video.camera import Camera, PlayedVideo, Source, parse_camera
+from lipwise.core.video.camera import Camera, parse_camera
+from lipwise.core.video.frames import Source
+from lipwise.core.video.played import PlayedVideo
 
 if TYPE_CHECKING:
     from lipwise.app.pages.maps.page import MapsPage
@@ -42,7 +46,7 @@ if TYPE_CHECKING:
 
 PAGES = ("Read", "Enrol", "Maps", "Speakers", "Talk")
 _FAILING = "Lipwise keeps failing to understand."
-_VIDEOS = "Videos (*.mp4 *.mov *.webm *.avi *.mpg *.mpeg *.mkv)"
+_VIDEOS = f"Videos ({' '.join(f'*{suffix}' for suffix in VIDEO_SUFFIXES)})"
 
 
 class Window(QMainWindow):
@@ -82,7 +86,8 @@ class Window(QMainWindow):
             theme,
         )
         self._surround = top, foot = holder(header), holder(row(self.status, None, self._training))
-        body = column(top, self.notice, (self._pages, 1), foot, spacing=8)
+        self.transport = Transport(session)
+        body = column(top, self.notice, (self._pages, 1), self.transport, foot, spacing=8)
         body.setContentsMargins(14, 10, 14, 6)
         self.setCentralWidget(holder(body))
         self.resize(1280, 720)
@@ -249,7 +254,7 @@ class Window(QMainWindow):
         choices: list[tuple[str, object]] = [(each.name, each.index) for each in cameras]
         chosen: object = "replay"
         if isinstance(source, PlayedVideo):
-            choices.append((source.path.name, chosen := "again"))
+            choices.append((source.video.path.name, chosen := "again"))
         elif isinstance(source, Camera) and source.device in [each.index for each in cameras]:
             chosen = source.device
         elif source and not self.session.sources.is_replay:

@@ -6,7 +6,9 @@ from PySide6.QtCore import QObject, QSettings, QTimer, Signal
 
 from lipwise.app.window.work import Worker
 from lipwise.core.reading.replay import Replay
-from lipwise.core.video.camera import Camera, Device, Source, devices
+from lipwise.core.video.camera import Camera, Device, devices
+from lipwise.core.video.frames import Source
+from lipwise.core.video.played import PlayedVideo
 
 _POLL_MS = 3000
 
@@ -37,6 +39,8 @@ class Sources(QObject):
 
     def use(self, source: Source | Replay) -> None:
         self.current = source
+        if isinstance(source, PlayedVideo):
+            source.is_paused = False
         for each in self.cameras:
             if isinstance(source, Camera) and source.device == each.index:
                 self._settings.setValue("camera", each.name)

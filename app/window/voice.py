@@ -17,6 +17,7 @@ class Voice(QObject):
     def __init__(self, parent: QObject, settings: QSettings) -> None:
         super().__init__(parent)
         self.settings, self._speech = settings, espeak.Speech()
+        self._voices: dict[str, dict[str, Any]] = {}  # the system's, by language
 
     @cached_property
     def _system(self) -> Any:
@@ -28,11 +29,15 @@ class Voice(QObject):
 
     def voices(self, language: str) -> dict[str, Any]:
         """By name, the system's first."""
-        found: dict[str, Any] = {}
-        if self._system:
-            wanted = QLocale((language or "en").partition("-")[0]).language()
-            found = {each.name(): each for each in self._system.findVoices({"language": wanted})}
-        return found | (_VARIANTS if espeak.is_installed() else {})
+        if language not in self._voices:
+            found = self._voices[language] = {}
+            wanted = QLocale((language or espeak.VOICE).replace("-", "_"))
+            locales = self._system.availableLocales() if self._system else []
+            for locale in sorted(locales, key=lambda each: each != wanted):
+                if locale.language() == wanted.language():
+                    self._system.setLocale(locale)
+                    found |= {each.name(): each for each in self._system.availableVoices()}
+        return self._voices[language] | (_VARIANTS if espeak.is_installed() else {})
 
     def chosen(self, language: str) -> str:
         voices, name = self.voices(language), str(self.settings.value("voice"))

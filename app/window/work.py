@@ -10,7 +10,7 @@ from functools import partial
 from PySide6.QtCore import QObject, Qt, Signal
 
 from lipwise.app.window.log import log_path
-from lipwise.core.errors import InputError
+from lipwise.core.errors import InputError, without_secrets
 from lipwise.core.progress import Cancelled, Progress, Report, ignore
 
 
@@ -19,7 +19,7 @@ def message_for(error: BaseException) -> str:
     if isinstance(error, InputError):
         return str(error)
     logging.getLogger("lipwise").error("Unexpected error", exc_info=error)
-    return (
+    return without_secrets(
         f"Something went wrong ({type(error).__name__}: {error}). The details are in {log_path()}"
     )
 

@@ -1,6 +1,7 @@
 """Finding, making and comparing maps."""
 
 import os
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -48,8 +49,21 @@ def cluster(matrix: AnyPath) -> Clustering:
     return Clustering(bear_maps(confusions), garbage(confusions))
 
 
-def compare(lipreader: Lipreader, *, report: Report = ignore) -> MapStudy:
-    """Every map, cross-validated on the speaker's takes. The result is kept until they change."""
+def compare(
+    lipreader: Lipreader,
+    *,
+    folds: int = 10,
+    maps: Iterable[VisemeMap | AnyPath] = (),
+    others: Iterable[Lipreader] = (),
+    report: Report = ignore,
+) -> MapStudy:
+    """Every usual map and any more `maps`, cross-validated on the speaker's takes.
+
+    The maps of `others` are tried too, each alone and pooled.
+    """
+    from lipwise.core.studies.across import borrowed_maps
     from lipwise.core.studies.map_study import study_of
 
-    return study_of(lipreader.speaker, lipreader.model, report)
+    more = [each if isinstance(each, VisemeMap) else lipreader.find_map(each) for each in maps]
+    more += borrowed_maps([(o.name, o.model) for o in others if o.name != lipreader.name])
+    return study_of(lipreader.speaker, lipreader.model, report, folds, more)

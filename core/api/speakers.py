@@ -1,11 +1,13 @@
 """Opening, enrolling and managing speakers by name. Each change is one transaction."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from pathlib import Path
+from typing import Any
 
 from lipwise.core.aliases import AnyPath
 from lipwise.core.api.callbacks import Note, Warn, log, refuse
 from lipwise.core.api.lipreader import Lipreader
+from lipwise.core.corpus.lists import by_speaker, read_video_list, rows_of
 from lipwise.core.errors import InputError
 from lipwise.core.progress import Report, ignore
 from lipwise.core.speakers import exchange
@@ -26,35 +28,61 @@ def open_speaker(name: str, *, note: Note = log, report: Report = ignore) -> Lip
     return Lipreader(speaker, model_of(speaker, report, note))
 
 
-def enrol(
+def enrol(name: str, listing: AnyPath, **options: Any) -> Lipreader:
+    """One speaker, with the options of `enrol_all`."""
+    rows_of(Path(listing), name)
+    return next(enrol_all(name, listing, **options))
+
+
+def enrol_all(
     name: str,
     listing: AnyPath,
     *,
     vocabulary: str | Path | None = None,
+    dictionary: AnyPath | None = None,
+    fps: float | None = None,
     add: bool = False,
     replace: bool = False,
     warn: Warn = refuse,
     note: Note = log,
     report: Report = ignore,
-) -> Lipreader:
-    """From a CSV list with the columns `video` and `text`."""
+) -> Iterator[Lipreader]:
+    """Each speaker of a list as NAME-SPEAKER or, if `name` is one of them or there is only one,
+    that one."""
     if add and replace:
         raise InputError("Give --add or --replace, not both.")
-    chosen = load_vocabulary(vocabulary) if vocabulary else None
-    if add and chosen:
-        _note_lost(Store().open(name).profile.vocabulary, chosen, note)
-    enrolled = enrol_from_list(
-        Store(),
-        name,
-        Path(listing),
-        chosen,
-        add=add,
-        replace=replace,
-        warn=warn,
-        note=note,
-        report=report,
-    )
-    return Lipreader(*enrolled)
+    store, path, sounds = Store(), Path(listing), Path(dictionary) if dictionary else None
+    chosen = load_vocabulary(vocabulary, sounds) if vocabulary else None
+    groups = by_speaker(path, rows := read_video_list(path, fps), name)
+    if others := len(rows) - sum(map(len, groups.values())):
+        note(f"{others:,} rows are other speakers', and are left out.")
+    done = 0
+    for each, own in groups.items():
+        if add and chosen:
+            _note_lost(store.open(each).profile.vocabulary, chosen, note)
+        try:
+            enrolled = enrol_from_list(
+                store,
+                each,
+                path,
+                own,
+                chosen,
+                dictionary=sounds,
+                add=add,
+                replace=replace,
+                warn=warn,
+                note=note,
+                report=report,
+            )
+        except InputError as error:
+            if len(groups) == 1:
+                raise
+            warn(InputError(f"{each}: {error}"))
+            continue
+        done += 1
+        yield Lipreader(*enrolled)
+    if not done:
+        raise InputError(f"{path}: none of its speakers could be enrolled. See above.")
 
 
 def change_vocabulary(

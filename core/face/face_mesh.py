@@ -33,6 +33,7 @@ class Square:
     x: float
     y: float
     side: float
+    score: float = 1.0  # the detector's
 
     def distance(self, other: Square) -> float:
         return max(abs(self.x - other.x), abs(self.y - other.y))
@@ -104,7 +105,12 @@ class FaceMesh:
 
 def _square(detection: Any) -> Square:
     box = detection.bounding_box
-    return Square(box.origin_x + box.width / 2, box.origin_y + box.height / 2, box.width)
+    return Square(
+        box.origin_x + box.width / 2,
+        box.origin_y + box.height / 2,
+        box.width,
+        detection.categories[0].score,
+    )
 
 
 def _view_of(face: Square, eyes: Floats) -> Floats:

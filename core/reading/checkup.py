@@ -5,10 +5,13 @@ import time
 from collections import Counter
 from dataclasses import dataclass
 
+import numpy as np
+
 from lipwise.core.aliases import Seconds
+from lipwise.core.face.landmarks import head_axes
 from lipwise.core.reading.feed import ENDED, Feed, Sight
 from lipwise.core.reading.reader import Reader
-from lipwise.core.video.camera import Source
+from lipwise.core.video.frames import Source
 
 _PATIENCE: Seconds = 60.0
 
@@ -22,6 +25,10 @@ class Checkup:
     with_face: float = 0.0
     delay: Seconds = 0.0  # the median
     hint: str = ""
+    intervals: tuple[
+        Seconds, ...
+    ] = ()  # between frames: the least, median, 95th percentile and most
+    face_width: float = 0.0  # the median, in pixels
 
 
 def check_source(source: Source, reader: Reader, duration: Seconds) -> Checkup:
@@ -52,6 +59,7 @@ def check_source(source: Source, reader: Reader, duration: Seconds) -> Checkup:
     feed.close()
     if len(sights) < 2 or set(faults[:1]) - {ENDED}:
         return Checkup(next(iter(faults), "No frames came."))
+    widths = [np.linalg.norm(head_axes(s.mouth.landmarks)[0]) for s in sights if s.mouth]
     total = len(sights) + feed.dropped
     return Checkup(
         size=(size[0], size[1]),
@@ -60,4 +68,8 @@ def check_source(source: Source, reader: Reader, duration: Seconds) -> Checkup:
         with_face=sum(sight.mouth is not None for sight in sights) / len(sights),
         delay=sorted(delays)[len(delays) // 2],
         hint=Counter(sight.guidance.hint for sight in sights).most_common(1)[0][0],
+        intervals=tuple(
+            np.percentile(np.diff([s.time for s in sights]), [0, 50, 95, 100]).tolist()
+        ),
+        face_width=float(np.median(widths or 0)),
     )

@@ -1,6 +1,7 @@
-"""The live loop: one thread drains the source, and another tracks and reads its newest frame."""
+"""The live loop: one thread drains the source, and another tracks and reads its frames."""
 
 import contextlib
+import math
 import queue
 import threading
 import time
@@ -11,22 +12,30 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from lipwise.core.aliases import Floats, Pixels, Seconds
+from lipwise.core.face.face_mesh import Square
 from lipwise.core.face.film import close_up
 from lipwise.core.face.guidance import Guidance, guidance
 from lipwise.core.face.likeness import likeness
+from lipwise.core.face.speaking import still_faces
 from lipwise.core.face.take import Mouth, Take
 from lipwise.core.face.tracker import Tracker
 from lipwise.core.reading.reader import Reader
 from lipwise.core.reading.replay import Replay, Replayed
 from lipwise.core.reading.utterance import Partial, Utterance
 from lipwise.core.recognition.verdict import GIVE_UP, MAX_UTTERANCE
-from lipwise.core.video.camera import Source
-from lipwise.core.video.file import Frame
+from lipwise.core.video.camera import Camera
+from lipwise.core.video.frames import Frame, Source
+from lipwise.core.video.played import PlayedVideo
 
 STALLED = "The picture has frozen. Lipwise carries on when it moves again."
 ENDED = "The video has ended."
 _STALL: Seconds = 1.5
 _POLL: Seconds = 0.1
+# Frames may come in bursts. Only when this many wait, or one has waited this long, are any dropped.
+_QUEUED, _BEHIND = 12, 0.35
+
+# Each with the time that it arrived.
+_Queue = queue.Queue[tuple[Seconds, Frame | Replayed | str]]
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,6 +81,8 @@ class Feed:
     def play(self, source: Source | Replay | None) -> None:
         self._stop.set()
         self._stop = threading.Event()
+        if isinstance(source, Camera):
+            source.ask_permission()
         if source:
             self._sources.put((source, self._stop))
 
@@ -95,32 +106,33 @@ class Feed:
         self,
         source: Source | Replay,
         stop: threading.Event,
-        newest: queue.Queue[Frame | Replayed | str],
+        waiting: _Queue,
     ) -> None:
         try:
             for item in source.frames(stop):
                 with contextlib.suppress(queue.Empty):
-                    newest.get_nowait()
-                    self.dropped += 1
-                newest.put(item)
+                    if waiting.full():
+                        waiting.get_nowait()
+                        self.dropped += 1
+                waiting.put((time.perf_counter(), item))
         except Exception as error:
             self._fail(error)
         while not stop.is_set():
             with contextlib.suppress(queue.Full):
-                newest.put(ENDED, timeout=_POLL)
+                waiting.put((time.perf_counter(), ENDED), timeout=_POLL)
                 break
 
     def _follow(self, source: Source | Replay, stop: threading.Event) -> None:
         if stop.is_set():
             return
-        newest: queue.Queue[Frame | Replayed | str] = queue.Queue(1)
-        drain = threading.Thread(target=self._drain, args=(source, stop, newest), daemon=True)
+        waiting: _Queue = queue.Queue(_QUEUED)
+        drain = threading.Thread(target=self._drain, args=(source, stop, waiting), daemon=True)
         # A camera takes a while to open and the tracker to load, so they do it together.
         if source.is_live:
             drain.start()
         if not isinstance(source, Replay):
             self._tracker = self._tracker or Tracker()
-            self._tracker.reset()
+            self._tracker.reset(avoiding=self._still_faces(source))
         if self.reader:
             self.reader.flush()
             self.reader.warm_up()
@@ -131,11 +143,16 @@ class Feed:
         mouths: deque[Mouth] = deque()
         times: deque[Seconds] = deque(maxlen=30)
         item: Frame | Replayed | str = ""
+        arrival = 0.0
         while not stop.is_set() and item != ENDED:
             try:
-                item = newest.get(timeout=_POLL)
+                arrival, item = waiting.get(timeout=_POLL)
+                is_late = time.perf_counter() - arrival > _BEHIND
+                if is_late and isinstance(item, Frame) and waiting.qsize() > 1:
+                    self.dropped += 1
+                    continue
             except queue.Empty:
-                if not isinstance(item, Frame) or time.perf_counter() - item.time < _STALL:
+                if not isinstance(item, Frame) or time.perf_counter() - arrival < _STALL:
                     continue
                 item = STALLED
             try:
@@ -150,6 +167,13 @@ class Feed:
                 if isinstance(item, Frame):
                     self.picture = item.image, sight
                 self._deliver(sight)
+
+    def _still_faces(self, source: Source) -> list[Square]:
+        """Only a file can be looked ahead in."""
+        if isinstance(source, PlayedVideo) and self._tracker and not source.is_paused:
+            for moment, picture in source.video.since(source.start):
+                return still_faces(Frame(moment, picture()), source.video, math.inf, self._tracker)
+        return []
 
     def _recover(self, error: Exception, item: Frame | Replayed | str) -> Sight:
         """One bad frame costs only the sentence under way. Each kind of fault is told once."""

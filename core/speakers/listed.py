@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
+from lipwise.core.corpus.lists import ListedVideo
 from lipwise.core.errors import InputError
 from lipwise.core.face.tracking import each_video, take_of
 from lipwise.core.progress import Report
@@ -12,10 +13,9 @@ from lipwise.core.speakers.speaker import Profile, Speaker
 from lipwise.core.speakers.store import Store
 from lipwise.core.speakers.take_file import MAX_TAKE_PHONEMES
 from lipwise.core.speakers.updating import Change, retrain
-from lipwise.core.tables import ListedVideo, read_video_list
 from lipwise.core.training.recording import Recording, new_sitting
 from lipwise.core.training.trainer import MAX_TAKES, check_count
-from lipwise.core.vocabulary.building import vocabulary_for
+from lipwise.core.vocabulary.building import vocabulary_for, with_dictionary
 from lipwise.core.vocabulary.vocabulary import Vocabulary
 
 
@@ -39,8 +39,10 @@ def enrol_from_list(
     store: Store,
     name: str,
     path: Path,
+    rows: Sequence[ListedVideo],
     vocabulary: Vocabulary | None = None,
     *,
+    dictionary: Path | None = None,
     add: bool = False,
     replace: bool = False,
     warn: Callable[[InputError], None],
@@ -51,9 +53,11 @@ def enrol_from_list(
     speaker = store.open(name) if add else None
     if speaker is None or speaker.read_only:
         name = store.check_free(name, replace=replace, remedy=", or give --add or --replace")
-    rows = read_video_list(path)
     known = speaker.profile.vocabulary if speaker else None
-    wanted = vocabulary or known or vocabulary_for(row.text for row in rows)
+    vocabulary = vocabulary or (
+        with_dictionary(known, dictionary) if known and dictionary else None
+    )
+    wanted = vocabulary or known or vocabulary_for((row.text for row in rows), dictionary)
     transcripts = transcripts_of(path, rows, wanted)
     earlier = list(speaker.recordings()) if speaker else []
     if len(earlier) + len(rows) > MAX_TAKES:
@@ -62,7 +66,7 @@ def enrol_from_list(
 
     sitting, stored = new_sitting(), {recording.fingerprint: recording for recording in earlier}
     listed: dict[str, tuple[Recording, ListedVideo]] = {}
-    for index, take in each_video(take_of, [row.video for row in rows], warn, report):
+    for index, take in each_video(take_of, [row.excerpt for row in rows], warn, report):
         row, new = rows[index], Recording.of(transcripts[index], take, sitting)
         first, other = listed.setdefault(new.fingerprint, (new, row))
         if first.transcript != new.transcript:
@@ -71,18 +75,18 @@ def enrol_from_list(
                 "Remove one."
             )
         if first is not new:
-            note(f"{row.video} is enrolled already, and counts once.")
+            note(f"{row.excerpt} is enrolled already, and counts once.")
 
     added, notes = {}, []
     for new, row in listed.values():
         if (old := stored.get(new.fingerprint)) is None:
             added[new] = row
         elif spellings(old.transcript) == spellings(new.transcript):
-            note(f"{row.video} is enrolled already, and counts once.")
+            note(f"{row.excerpt} is enrolled already, and counts once.")
         else:
             added[Recording(new.id, new.transcript, new.take, old.sitting)] = row
             was, now = (" ".join(spellings(each.transcript)) for each in (old, new))
-            notes.append(f"{row.video}: its text is corrected from {was!r} to {now!r}.")
+            notes.append(f"{row.excerpt}: its text is corrected from {was!r} to {now!r}.")
 
     change = Change(vocabulary, list(added))
     if speaker:
@@ -93,7 +97,7 @@ def enrol_from_list(
     for recording, row in added.items():
         if recording.id in model.misread:
             notes.append(
-                f"{row.video} does not seem to say its text, and was left out of training."
+                f"{row.excerpt} does not seem to say its text, and was left out of training."
             )
     for each in notes:
         note(each)

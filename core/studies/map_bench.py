@@ -20,7 +20,7 @@ from lipwise.core.recognition.segments import LABELS, phoneme_segments
 from lipwise.core.recognition.tracked_take import TrackedTake
 from lipwise.core.recognition.units import spellings
 from lipwise.core.training.alignment import Example, align, examples_of
-from lipwise.core.training.folds import Fold, folds_of, phoneme_confusions, unit_graph
+from lipwise.core.training.folds import FOLDS, Fold, folds_of, phoneme_confusions, unit_graph
 from lipwise.core.training.tokens import Spoken
 from lipwise.core.visemes.bear import bear_maps
 from lipwise.core.visemes.personal import MINE, personal_map
@@ -38,12 +38,18 @@ class BenchFold:
     graph: WordGraph
     own_maps: dict[str, VisemeMap]  # the personal one, and Bear's
 
-    def errors(self, viseme_map: VisemeMap) -> Ints:
-        """The fields of `WordErrors`, for the map's plain HMMs."""
+    @property
+    def said(self) -> list[tuple[str, ...]]:
+        return [spellings(example.transcript) for example in self.examples]
+
+    def read(self, viseme_map: VisemeMap) -> list[tuple[str, ...]]:
+        """By the map's plain HMMs."""
         paths = self.fold.decode(self.fold.model.plain(viseme_map), self.graph)
-        said = (spellings(example.transcript) for example in self.examples)
-        errors = map(word_errors, said, map(self.graph.text, paths), strict=True)
-        return np.array(astuple(sum(errors, WordErrors())))
+        return list(map(self.graph.text, paths))
+
+    def errors(self, read: Sequence[tuple[str, ...]]) -> Ints:
+        """The fields of `WordErrors`."""
+        return np.array(astuple(sum(map(word_errors, self.said, read, strict=True), WordErrors())))
 
     def recognised_visemes(self, viseme_map: VisemeMap) -> Iterator[tuple[str, bool]]:
         """With no grammar: each viseme that is recognised, and whether it was being said then."""
@@ -64,9 +70,13 @@ class BenchFold:
 
 
 def bench_folds(
-    takes: Sequence[TrackedTake], vocabulary: Vocabulary, *, own_start: VisemeMap | None = None
+    takes: Sequence[TrackedTake],
+    vocabulary: Vocabulary,
+    count: int = FOLDS,
+    *,
+    own_start: VisemeMap | None = None,
 ) -> Iterator[BenchFold]:
-    """The ten folds. With `own_start`, that map's HMMs are trained from a flat start instead."""
+    """The folds. With `own_start`, that map's HMMs are trained from a flat start instead."""
     usable = examples_of([t.transcript for t in takes], [t.track for t in takes]) if takes else []
     examples = [example for example in usable if example.is_long_enough()]
     testable = [
@@ -89,8 +99,8 @@ def bench_folds(
         maps = {MINE: personal_map(Spoken.of(alignment).tokens).viseme_map} | bear_maps(confusions)
         return BenchFold(tested, fold, vocabulary_graph(vocabulary, model.units), maps)
 
-    return in_parallel(prepare, folds_of([examples[i].transcript for i in testable]))
+    return in_parallel(prepare, folds_of([examples[i].transcript for i in testable], count))
 
 
 def cross_validated(folds: Sequence[BenchFold], viseme_map: VisemeMap) -> WordErrors:
-    return WordErrors(*np.sum([fold.errors(viseme_map) for fold in folds], 0).tolist())
+    return WordErrors(*np.sum([fold.errors(fold.read(viseme_map)) for fold in folds], 0).tolist())

@@ -3,17 +3,20 @@
 import hashlib
 import json
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import astuple, dataclass
 
 import numpy as np
 
 from lipwise.core.aliases import Floats, Ints
+from lipwise.core.errors import InputError
 from lipwise.core.parallel import IMPORTING
 from lipwise.core.progress import Progress, Report, ignore
 from lipwise.core.recognition.model import Model
+from lipwise.core.recognition.scoring import word_errors
 from lipwise.core.speakers.archive import pack, unpack
 from lipwise.core.speakers.speaker import MODEL_VERSION, Speaker
+from lipwise.core.studies.across import KINDS, POOLED, borrowed_name
 from lipwise.core.studies.map_bench import BenchFold, bench_folds
 from lipwise.core.training.folds import FOLDS
 from lipwise.core.visemes.bear import BEAR_NAMES
@@ -22,6 +25,8 @@ from lipwise.core.visemes.published import all_pairings, consonant_maps, vowel_m
 from lipwise.core.visemes.viseme_map import VisemeMap, phoneme_map
 
 _FILE = "study.npz"
+MAX_FOLDS = 200
+_COUNTS = ("words", "substitutions", "deletions", "insertions")
 PAPER_MAPS = BEAR_NAMES[:4]
 
 
@@ -45,6 +50,8 @@ class MapStudy:
     compression: Floats
     errors: Ints  # (folds, maps, the fields of WordErrors)
     precisions: tuple[VisemePrecision, ...] = ()
+    # For each fold and each of its takes: what was said, and then what each map read.
+    readings: tuple[tuple[tuple[str, ...], ...], ...] = ()
 
     def rates(self, *, insertions: bool = False) -> Floats:
         """Correctness or, with insertions, accuracy (equations 5 and 6), as (folds, maps)."""
@@ -119,26 +126,78 @@ def table(study: MapStudy) -> tuple[list[str], list[list[object]]]:
     return ["map", *columns], rows
 
 
-def study_of(speaker: Speaker, model: Model, report: Report = ignore) -> MapStudy:
-    return kept_study(speaker, model) or run_study(speaker, model, report)
+def by_fold(studies: Sequence[MapStudy]) -> Iterator[list[object]]:
+    """A header, and then rows."""
+    yield ["speaker", "fold", "map", *_COUNTS, "correctness", "accuracy"]
+    for study in studies:
+        rates = np.dstack([study.rates(), study.rates(insertions=True)]).round(4)
+        for fold, place in np.ndindex(rates.shape[:2]):
+            facts = [*study.errors[fold, place].tolist(), *rates[fold, place].tolist()]
+            yield [study.speaker, fold + 1, study.names[place], *facts]
 
 
-def kept_study(speaker: Speaker, model: Model) -> MapStudy | None:
+def by_utterance(studies: Sequence[MapStudy]) -> Iterator[list[object]]:
+    """A header, and then rows."""
+    yield ["speaker", "fold", "utterance", "map", "said", "read", *_COUNTS]
+    for study in studies:
+        takes = ((fold, take) for fold, each in enumerate(study.readings, 1) for take in each)
+        for number, (fold, (said, *texts)) in enumerate(takes, 1):
+            for name, read in zip(study.names, texts, strict=True):
+                errors = astuple(word_errors(said.split(), read.split()))
+                yield [study.speaker, fold, number, name, said, read, *errors]
+
+
+def across(studies: Sequence[MapStudy]) -> tuple[list[str], list[list[object]]]:
+    """Each speaker's correctness with each speaker's map. Their own is made anew in each fold."""
+    owners = [*(study.speaker for study in studies), POOLED]
+    rows: list[list[object]] = []
+    for kind in KINDS:
+        for study in studies:
+            names = [
+                kind if each == study.speaker else borrowed_name(kind, each) for each in owners
+            ]
+            rows.append([kind, study.speaker, *(round(study.correctness[n], 4) for n in names)])
+    return ["map", "speaker", *(f"map of {owner}" for owner in owners)], rows
+
+
+def study_of(
+    speaker: Speaker,
+    model: Model,
+    report: Report = ignore,
+    folds: int = FOLDS,
+    more: Sequence[VisemeMap] = (),
+) -> MapStudy:
+    """It is kept until the takes or the maps change."""
     study = unpack(speaker.folder.read(_FILE), MapStudy, MODEL_VERSION)
-    return study if study and study.key == _key(speaker, model) else None
+    is_current = study and study.key == _key(speaker, model, folds, more)
+    return study if study and is_current else run_study(speaker, model, report, folds, more)
 
 
-def run_study(speaker: Speaker, model: Model, report: Report = ignore) -> MapStudy:
+def run_study(
+    speaker: Speaker,
+    model: Model,
+    report: Report = ignore,
+    folds: int = FOLDS,
+    more: Sequence[VisemeMap] = (),
+) -> MapStudy:
     """Every map on the same folds. The study so far is reported after each fold, and then kept."""
+    if not 2 <= folds <= MAX_FOLDS:
+        raise InputError(f"{folds} folds cannot be used. Give 2 to {MAX_FOLDS}.")
     report(Progress("Comparing maps", 0.0))
-    key = _key(speaker, model)
+    key = _key(speaker, model, folds, more)
     fixed = [*all_pairings(), phoneme_map(), *speaker.own_maps().values()]
+    for each in more:
+        if each not in (*fixed, *model.maps.values()):
+            taken = each.name in (*model.maps, *(other.name for other in fixed))
+            fixed.append(VisemeMap(each.name + " (file)" * taken, each.visemes))
     names = (*(each.name for each in fixed), MINE, *BEAR_NAMES)
-    errors, compression = [], []
+    errors, compression, readings = [], [], []
     right, recognised = Counter[tuple[str, str]](), Counter[tuple[str, str]]()
-    for fold in bench_folds(speaker.tracked_takes(model), model.vocabulary):
+    for fold in bench_folds(speaker.tracked_takes(model), model.vocabulary, folds):
         maps = [*fixed, *fold.own_maps.values()]
-        errors.append([fold.errors(each) for each in maps])
+        read = list(map(fold.read, maps))
+        errors.append(list(map(fold.errors, read)))
+        readings.append(tuple(tuple(map(" ".join, t)) for t in zip(fold.said, *read, strict=True)))
         compression.append([each.compression_factor for each in maps])
         for name in PAPER_MAPS:
             for label, was_right in _in_labels_of(model.maps[name], fold):
@@ -149,9 +208,15 @@ def run_study(speaker: Speaker, model: Model, report: Report = ignore) -> MapStu
             for (name, label), count in recognised.items()
         )
         study = MapStudy(
-            speaker.name, key, names, np.mean(compression, 0), np.array(errors), precisions
+            speaker.name,
+            key,
+            names,
+            np.mean(compression, 0),
+            np.array(errors),
+            precisions,
+            tuple(readings),
         )
-        report(Progress("Comparing maps", len(errors) / FOLDS, study))
+        report(Progress("Comparing maps", len(errors) / folds, study))
     speaker.folder.write({_FILE: pack(study, MODEL_VERSION)})
     return study
 
@@ -167,7 +232,7 @@ def _in_labels_of(shown: VisemeMap, fold: BenchFold) -> list[tuple[str, bool]]:
     return [(overlaps[label][0][0], right) for label, right in found if overlaps.get(label)]
 
 
-def _key(speaker: Speaker, model: Model) -> str:
-    maps = [each.to_json() for each in speaker.own_maps().values()]
+def _key(speaker: Speaker, model: Model, folds: int, more: Sequence[VisemeMap]) -> str:
+    maps = [folds, *(each.to_json() for each in (*speaker.own_maps().values(), *more))]
     facts = [speaker.name, model.takes, speaker.take_ids(), model.vocabulary.to_json(), maps]
     return hashlib.sha256(json.dumps(facts).encode()).hexdigest()

@@ -28,6 +28,7 @@ from lipwise.core.training.alignment import Alignment, align, examples_of
 from lipwise.core.training.estimate import estimate
 from lipwise.core.training.exemplars import chosen_templates, redrawn, templates_of
 from lipwise.core.training.folds import FOLDS, Fold, folds_of, phoneme_confusions
+from lipwise.core.training.forcing import forced
 from lipwise.core.training.recording import Recording
 from lipwise.core.training.refinement import Recipe, hardened, train_ensemble
 from lipwise.core.training.thresholds import calibrate
@@ -110,6 +111,8 @@ def train(
             [examples[i] for i in used],
             report=lambda step, at=start: report(Progress(step.stage, at + 0.15 * step.fraction)),  # type: ignore[misc]
         )
+        if vocabulary.variants:
+            alignment = _repronounced(alignment, vocabulary)
         report(Progress("Testing on held-out takes", start + 0.15))
         folds = _folds(alignment, FOLDS)
         confusions = phoneme_confusions(alignment, folds)
@@ -228,6 +231,17 @@ def refine(trained: Trained, report: Report = ignore) -> Model:
         refinement=Refinement(ensemble, hardened(alignment, tracks), calibration),
         estimate=estimate(trials, calibration, model.vocabulary),
     )
+
+
+def _repronounced(alignment: Alignment, vocabulary: Vocabulary) -> Alignment:
+    """Aligned again, if some word was said in another of its ways."""
+    model = alignment.model
+    score, examples = GaussianScorer(model, model.phonemes()), []
+    for example in alignment.examples:
+        found = forced(example.transcript, vocabulary, model.units, score(example.frames))
+        examples.append(replace(example, transcript=found.transcript) if found else example)
+    pairs = zip(examples, alignment.examples, strict=True)
+    return align(examples) if any(a.transcript != b.transcript for a, b in pairs) else alignment
 
 
 def _folds(alignment: Alignment, count: int) -> list[Fold]:

@@ -8,14 +8,16 @@ import numpy as np
 
 from lipwise.core.aliases import Ints
 from lipwise.core.errors import InputError
-from lipwise.core.tables import Record, read_records
-from lipwise.core.vocabulary.phonemes import PHONEMES, SILENCE
+from lipwise.core.tables import Record, read_records, table_text
+from lipwise.core.vocabulary.phonemes import PHONEMES, SILENCE, phoneme_named
 
 MAX_LABELS = 100
 MAX_COUNT = 10**9
 
 # Rows and columns that are no phoneme: a spreadsheet's totals, and HTK's deletions and insertions.
-_TOTALS = {"total", "totals", "sum", "all", "grand total", "del", "ins", "deletions", "insertions"}
+_TOTALS = re.compile(
+    r"(?i)(.*[\W_])?((sub)?totals?|sums?)([\W_].*)?|all|del(etions)?|ins(ertions)?"
+)
 _NUMBER = re.compile(r"\+?[0-9]+([.,][0-9]*)?([eE][+-]?[0-9]+)?")
 _THOUSANDS = re.compile(r"[1-9][0-9]{0,2}[.,][0-9]{3}")
 _SPACED_THOUSANDS = re.compile(r"[1-9][0-9]{0,2}(\s[0-9]{3})+")
@@ -36,6 +38,10 @@ class Confusions:
                 f"and got {len(self.labels)} labels and the shape {self.counts.shape}."
             )
 
+    def to_csv(self) -> str:
+        rows = zip(self.labels, self.counts.tolist(), strict=True)
+        return table_text(["", *self.labels], ([label, *counts] for label, counts in rows))
+
 
 def read_confusions(path: Path | str) -> Confusions:
     """A table with the true phonemes in its first column and the recognised ones in its header."""
@@ -47,7 +53,7 @@ def read_confusions(path: Path | str) -> Confusions:
     )
     heads = ["", *header.cells] if cornerless else header.cells
     columns = {index: _bare(head) for index, head in enumerate(heads) if index and _is_label(head)}
-    body = [row for row in body if row.cells[0].lower() not in _TOTALS and row.cells != heads]
+    body = [row for row in body if not _TOTALS.fullmatch(row.cells[0]) and row.cells != heads]
     for row in body:
         where = f"{path}, line {row.line}"
         if not _is_label(row.cells[0]):
@@ -73,6 +79,14 @@ def read_confusions(path: Path | str) -> Confusions:
         for output, index in zip(recognised, columns, strict=True):
             where = f"{path}, line {row.line}, column {output!r}"
             counts[labels.index(true), labels.index(output)] = _count(row.cells[index], where)
+    # Totals by any other name: a last row and column, of no phoneme, that add up the rest.
+    down, column = labels.index(said[-1]), labels.index(recognised[-1])
+    adds_up = (2 * counts[down] == counts.sum(0)).all() and (
+        2 * counts[:, column] == counts.sum(1)
+    ).all()
+    if adds_up and len(said) > 2 and not (phoneme_named(said[-1]) or phoneme_named(recognised[-1])):
+        kept = [place for place in range(len(labels)) if place not in (down, column)]
+        return Confusions(tuple(labels[place] for place in kept), counts[np.ix_(kept, kept)])
     return Confusions(labels, counts)
 
 
@@ -82,7 +96,7 @@ def _find_matrix(path: Path | str) -> list[Record]:
         records = _without_margin(records)
         below: set[str] = set()
         most, start = 0, 0
-        for index, (_, cells) in reversed(list(enumerate(records))):
+        for index, (_, cells, _) in reversed(list(enumerate(records))):
             heads = {_bare(cell).lower() for cell in cells[1:] if _is_label(cell)}
             named = len(below & heads)
             # Counts can match the first column by chance. Numbered classes each have a row.
@@ -100,8 +114,8 @@ def _find_matrix(path: Path | str) -> list[Record]:
 
 def _without_margin(records: list[Record]) -> list[Record]:
     """The rows without the empty columns to their left."""
-    margin = min((next(i for i, c in enumerate(cells) if c) for _, cells in records), default=0)
-    return [Record(line, cells[margin:]) for line, cells in records]
+    margin = min((next(i for i, c in enumerate(cells) if c) for _, cells, _ in records), default=0)
+    return [Record(line, cells[margin:]) for line, cells, _ in records]
 
 
 def _bare(cell: str) -> str:
@@ -109,7 +123,7 @@ def _bare(cell: str) -> str:
 
 
 def _is_label(cell: str) -> bool:
-    return bool(_bare(cell)) and cell.lower() not in _TOTALS
+    return bool(_bare(cell)) and not _TOTALS.fullmatch(cell)
 
 
 def _spell_alike(said: list[str], recognised: list[str]) -> tuple[list[str], list[str]]:

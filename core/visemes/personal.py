@@ -5,7 +5,7 @@ the phonemes of each sample are merged by resemblance, and two count as confused
 together in most samples.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -105,6 +105,25 @@ def personal_map(tokens: Tokens) -> PersonalMap:
         distances(tokens, np.ones((1, len(tokens.phonemes))))[0],
         halves,
     )
+
+
+def pooled_map(maps: Sequence[PersonalMap]) -> VisemeMap:
+    """Ward's clustering of several speakers' mean distances, into as many visemes as is usual."""
+    phonemes = sorted({phoneme for each in maps for phoneme in each.phonemes})
+    sums, counts = np.zeros((2, len(phonemes), len(phonemes)))
+    masses = np.zeros(len(phonemes))
+    for each in maps:
+        places = list(map(phonemes.index, each.phonemes))
+        sums[np.ix_(places, places)] += each.distances
+        counts[np.ix_(places, places)] += 1
+        masses[places] += each.evidence
+    vowel = np.isin(phonemes, VOWELS)
+    mean = np.where(counts, sums / np.maximum(counts, 1), 1)
+    squared = np.where(vowel[:, None] == vowel, mean**2, np.inf)
+    merges = len(phonemes) - round(np.mean([len(each.classes) for each in maps]))
+    together = ward(squared[None], masses**_MASS, np.array([merges]))[0]
+    classes = dict.fromkeys(tuple(np.compress(row, phonemes).tolist()) for row in together)
+    return VisemeMap.from_classes(MINE, classes)
 
 
 def _samples(tokens: Tokens, merges: int, count: int) -> Bools:

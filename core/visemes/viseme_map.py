@@ -136,6 +136,11 @@ def _label(number: int) -> str:
     return f"v{number:02d}"
 
 
+def _class_label(typed: str) -> str:
+    """Case tells short labels apart, as `s` from `S` in SAMPA. In a word it is only a slip."""
+    return typed if len(typed) < 3 else typed.lower()
+
+
 def _without_repeats(pairs: list[tuple[str, object]]) -> dict[str, object]:
     for key, count in Counter(key for key, _ in pairs).items():
         if count > 1:
@@ -163,7 +168,7 @@ def _table_classes(path: Path | str) -> _Classes:
             continue
         for row in rows:
             where = f"{path}, line {row.line}"
-            label, symbols = row["viseme"].lower().strip("/"), _SYMBOL.findall(row[column])
+            label, symbols = _class_label(row["viseme"].strip("/")), _SYMBOL.findall(row[column])
             if not label:
                 raise InputError(f"{where}: no viseme. Name one, or {GARBAGE} for none.")
             classes.setdefault(label, (where, []))[1].extend(symbols)
@@ -174,17 +179,17 @@ def _table_classes(path: Path | str) -> _Classes:
 def _typed_classes(text: str, origin: str) -> _Classes:
     classes: _Classes = {}
     # The colon of /i:/ marks length, and ends no label.
-    for number, line in enumerate(re.sub(r"(/\w+):/", r"\1/", text.lower()).split("\n"), 1):
+    for number, line in enumerate(re.sub(r"(/\w+):/", r"\1/", text).split("\n"), 1):
         # Papers print several classes on a line, each in braces.
         for index, part in enumerate(line.partition("#")[0].split("}")):
             *labels, members = re.split("[:=]", part.rstrip(":= "), maxsplit=1)
-            label, symbols = "".join(labels), _SYMBOL.findall(members)
+            label, symbols = "".join(labels), _SYMBOL.findall(members.lower())
             is_class = all(map(phoneme_named, symbols))
             if not symbols or (not classes and not is_class and _is_heading(part)):
                 continue
             if not label and len(symbols) > 1 and _TYPED_LABEL.fullmatch(symbols[0]):
                 label = symbols.pop(0)
-            label = label.strip(' \t"/') or f"{number}.{index}"
+            label = _class_label(label.strip(' \t"/')) or f"{number}.{index}"
             classes.setdefault(label, (f"{origin}, line {number}", []))[1].extend(symbols)
     return classes
 

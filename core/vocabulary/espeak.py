@@ -7,6 +7,7 @@ import contextlib
 import re
 import shutil
 import subprocess
+import sys
 import textwrap
 import threading
 from collections.abc import Iterable, Sequence
@@ -21,11 +22,20 @@ _TIMEOUT_SECONDS = 60
 # eSpeak prints a line a clause, so a line of nonsense marks where each text begins.
 _MARKER = "zqzq xqxq"
 LANGUAGE_CODE = re.compile(r"[a-z]{2,4}(-[a-z0-9]+)*", re.IGNORECASE)
+_USUAL = {
+    "darwin": "/opt/homebrew/bin:/usr/local/bin:/opt/local/bin",
+    "win32": r"C:\Program Files\eSpeak NG",
+}
 _WORDS_A_MINUTE = 165
 
 
 def is_installed() -> bool:
-    return shutil.which("espeak-ng") is not None
+    return _program() is not None
+
+
+def _program() -> str | None:
+    """A program that is started from the desktop does not get the shell's PATH."""
+    return shutil.which("espeak-ng") or shutil.which("espeak-ng", path=_USUAL.get(sys.platform, ""))
 
 
 def to_ipa(texts: Sequence[str], *, voice: str = VOICE) -> list[tuple[str, ...]]:
@@ -125,7 +135,7 @@ def _plain(text: str) -> str:
 
 
 def _command(voice: str, purpose: str) -> list[str]:
-    program = shutil.which("espeak-ng")
+    program = _program()
     if program is None:
         raise InputError(
             f"eSpeak NG is needed to {purpose}, and is not installed. "

@@ -65,12 +65,12 @@ def read_lines(path: Path) -> list[str]:
         )
     is_table = path.suffix.lower() in (".csv", ".tsv")
     for records in read_records(path, lenient=True):
-        for index, (_, cells) in enumerate(records[:4]):
+        for index, (_, cells, _) in enumerate(records[:4]):
             heads = list(map(usual_name, cells))
             if "text" in heads and (is_table or sum(map(bool, cells)) > 1):
                 column = heads.index("text")
                 lines = [line if line.startswith("@") else "" for line in lines]
-                for number, row in records[index + 1 :]:
+                for number, row, _ in records[index + 1 :]:
                     # A phrase in the last column may have been typed with a comma.
                     end = None if column == len(cells) - 1 else column + 1
                     lines[number - 1] = lines[number - 1] or ", ".join(

@@ -19,6 +19,8 @@ from lipwise.app.window.work import Worker
 from lipwise.core.reading.feed import ENDED
 from lipwise.core.recognition.units import spellings
 from lipwise.core.video import camera
+from lipwise.core.video.played import PAUSED, PlayedVideo
+from lipwise.core.video.stream import NO_STREAM
 from tests import grid
 from tests.stand_in import Scripted, Unplugged, judged
 from tests.stream import Stream
@@ -77,7 +79,7 @@ def test_a_stranger_is_tracked_and_offered_enrolment(open_window, wait, clips):
         wait(lambda: feed.picture and feed.picture[1].mouth)
         assert feed.reader is None
         assert window.read_page._offer_text.isVisible()
-    wait(lambda: window.read_page.camera.fault == camera.NO_STREAM)
+    wait(lambda: window.read_page.camera.fault == NO_STREAM)
 
 
 def test_one_click_corrects_a_result_and_nothing_else_is_stored(qtbot, misheard, pip):
@@ -201,3 +203,17 @@ def test_the_program_ends_cleanly_in_the_middle_of_training(pip, home):
         program.send_signal(signal.SIGTERM)
         assert (program.communicate(timeout=30)[1], program.returncode) == ("", 0)
     assert pip.stored_model() is not None
+
+
+def test_a_video_is_paused_scrubbed_and_replayed(open_window, clips, wait):
+    row = clips.rows("s1-enrol-50")[0]
+    window = open_window("demo", video := PlayedVideo(row.video))
+    bar, camera = window.transport, window.read_page.camera
+    wait(lambda: video.position > 0)
+    bar.pause.click()
+    wait(lambda: camera.fault == PAUSED)
+    bar.slider.triggerAction(bar.slider.SliderAction.SliderToMaximum)
+    wait(lambda: camera.fault == PAUSED and bar.slider.value() == 74)
+    assert (bar.pause.text(), video.position) == ("Play", pytest.approx(2.96))
+    bar.replay.click()
+    wait(lambda: row.text in window.read_page.transcript.toPlainText())

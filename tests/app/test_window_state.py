@@ -12,7 +12,7 @@ from lipwise.core.recognition.recogniser import Recogniser
 from lipwise.core.speakers import updating
 from lipwise.core.speakers.speaker import Profile, Speaker
 from lipwise.core.speakers.updating import is_outdated
-from lipwise.core.video.camera import PlayedVideo
+from lipwise.core.video.played import PlayedVideo
 from tests import grid, puppet
 from tests.stand_in import Puppeteer, Scripted, Unplugged, judged
 

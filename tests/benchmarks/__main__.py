@@ -17,6 +17,8 @@ PARTS = (
     "speed",
     "window",
     "open_day",
+    "talk",
+    "corpora",
     "endurance",
 )
 

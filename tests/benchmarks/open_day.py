@@ -1,10 +1,5 @@
 """Visits to the real show under Xvfb at 1080p, and changes of sitter."""
 
-import json
-import os
-import subprocess
-import sys
-import tempfile
 from functools import cache as remembered
 
 import numpy as np
@@ -16,38 +11,27 @@ from lipwise.core.face.presence import Change, Presence
 from lipwise.core.video.file import VideoFile
 from tests import conditions, grid
 from tests.benchmarks import cache, people
+from tests.benchmarks.window import under_xvfb
 
 _CHANGES = 200
-
-
-def _shown(*arguments):
-    with tempfile.TemporaryDirectory() as home:
-        program = [sys.executable, "-m", "tests.benchmarks.show", *arguments]
-        output = subprocess.check_output(
-            ["xvfb-run", "-a", "-s", "-screen 0 1920x1080x24", *program],
-            env=os.environ | {"LIPWISE_HOME": home, "QT_QPA_PLATFORM": "xcb"},
-            stderr=sys.stderr,
-            timeout=900,
-        )
-    return json.loads(output)
 
 
 @people.needing_people
 def visits():
     yield "", "first guess right | alone | alone and wrong | to the first guess | training"
     for name in ("f02-phrases", "f04-phrases", *people.ACTORS):
-        found = _shown("person", name)
+        found = under_xvfb("show", "person", name)
         counts = f"{found['right']} of {found['rounds']} | {found['alone']} | {found['wrong']}"
         yield name, f"{counts} | {found['first']:.0f} s | {found['training']:.1f} s"
 
 
 def animation(test):
-    rates = _shown("live")
+    rates = under_xvfb("show", "live")
     yield from ((f"Frames a second: {name}", f"{rate:.1f}") for name, rate in rates.items())
 
 
 def fifty_visits(test):
-    found = _shown("fifty")
+    found = under_xvfb("show", "fifty")
     yield "Memory after 5 and 50 visits; files", "{:.0f} MB; {:.0f} MB; {}".format(*found)
 
 

@@ -6,10 +6,10 @@ from pathlib import Path
 
 import numpy as np
 
+from lipwise.core.corpus.lists import read_video_list
 from lipwise.core.recognition.recogniser import Recogniser
 from lipwise.core.recognition.units import transcript_of
 from lipwise.core.speakers.take_detector import TakeDetector
-from lipwise.core.tables import read_video_list
 from lipwise.core.vocabulary.building import vocabulary_for
 from tests import grid, splices, template_matcher
 from tests.benchmarks import cache

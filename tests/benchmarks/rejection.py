@@ -7,7 +7,8 @@ from sklearn.metrics import roc_auc_score
 
 from lipwise.core.recognition.recogniser import Recogniser
 from lipwise.core.recognition.scoring import edit_pairs, word_errors
-from lipwise.core.video.file import Frame, VideoFile
+from lipwise.core.video.file import VideoFile
+from lipwise.core.video.frames import Frame
 from lipwise.core.vocabulary.building import load_vocabulary, vocabulary_from_lines
 from tests import conditions, grid, splices
 from tests.benchmarks import cache

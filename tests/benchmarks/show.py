@@ -12,10 +12,10 @@ from collections import Counter, defaultdict
 from pathlib import Path
 
 import lipwise.core  # noqa: F401  It sets BLAS up, and so must come before NumPy.
+from tests.stand_in import until
 
 # isort: split
 import numpy as np
-from PySide6.QtCore import QEventLoop, QTimer
 from PySide6.QtWidgets import QApplication
 
 from lipwise.app.pages.open_day import visit
@@ -28,14 +28,6 @@ from tests import conditions, grid
 from tests.benchmarks import people
 from tests.stand_in import Puppeteer, Unplugged
 from tests.visiting import GRID_CARDS, Actor
-
-
-def until(condition):
-    loop, timer = QEventLoop(), QTimer(interval=20)
-    timer.timeout.connect(lambda: condition() and loop.quit())
-    timer.start()
-    loop.exec()
-    timer.stop()
 
 
 class Clip:

@@ -30,6 +30,18 @@ def webcam_video(test):
     return path
 
 
+def under_xvfb(module, *arguments):
+    """The JSON that a program of this folder prints, at 1080p and in a home of its own."""
+    with tempfile.TemporaryDirectory() as home:
+        program = [sys.executable, "-m", f"tests.benchmarks.{module}", *arguments]
+        output = subprocess.check_output(
+            ["xvfb-run", "-a", "-s", "-screen 0 1920x1080x24", "timeout", "900", *program],
+            env=os.environ | {"LIPWISE_HOME": home, "QT_QPA_PLATFORM": "xcb"},
+            stderr=sys.stderr,
+        )
+    return json.loads(output)
+
+
 def watched(video, seconds, intervals, page="Read"):
     """Each stage's facts, with `at` counted from the program's start."""
     launcher = 'date +%s.%N; "$@"; date +%s.%N'

@@ -4,8 +4,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from lipwise.core.corpus.lists import read_video_list
 from lipwise.core.errors import InputError
-from lipwise.core.tables import read_table, read_text, read_video_list, write_table
+from lipwise.core.tables import read_table, read_text, write_table
 
 CLEAN = 'video,text\nclips/a.mp4,bin blue\nZoë b.mp4,"yes, please"\n'
 SAVED = {
@@ -21,6 +22,8 @@ SAVED = {
     "no quotes": CLEAN.replace('"', ""),
     "padded header": CLEAN.replace('"', "").replace("text", "text,,"),
     "more columns": 'n,text,video\n1,bin blue,clips/a.mp4\n2,"yes, please",Zoë b.mp4\n',
+    "other names": CLEAN.replace("video,text", "File name,Phrase"),
+    "spaces": 'video, text, notes\nclips/a.mp4, bin blue, x\nZoë b.mp4, "yes, please", y',
     "repeated header": CLEAN.replace("Zoë", "video,text\nZoë"),
 }
 
@@ -43,6 +46,9 @@ def test_a_list_reads_the_same_however_it_was_saved(tmp_path, form):
         (b"video,text,Text\na,b,c\n", "two columns"),
         (b'video,text\na,"open\nb,c\n', "line 2: a quoted cell does not end"),
         (b"video,text,notes\na,yes, please,good\n", "line 2: more cells"),
+        (b"video,text,notes\na,yes, please\n", "line 2: .* quotation marks"),
+        (b"video,text,start,end\na,yes,2,1\n", "line 2: it ends at 1 s"),
+        (b"video,text,start\na,yes,soon\n", "line 2: 'soon' is not a time"),
         (CLEAN.encode("utf-16"), "not UTF-8"),
         (CLEAN.encode("cp1252"), "not UTF-8"),
         (b"video,text\na,\0\n", "not UTF-8"),

@@ -44,7 +44,9 @@ class _Picture(Painted):
             zoom = max(1.0, self.height() / _DESIGN_HEIGHT)
             size = (round(self.width() / zoom), round(self.height() / zoom))
             scale = zoom * self.devicePixelRatioF()
-            self._worker.start(lambda _: QImage.fromData(chart.png(ink, size, scale)), self._show)
+            self._worker.start(
+                lambda _: QImage.fromData(chart.picture(ink, size, scale)), self._show
+            )
 
     def _show(self, image: QImage) -> None:
         self.image = image

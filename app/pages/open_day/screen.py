@@ -25,7 +25,7 @@ from lipwise.core.face.presence import Presence
 from lipwise.core.reading.feed import Sight
 from lipwise.core.speakers.speaker import DemoSpeaker
 from lipwise.core.training.warm_up import warm_up_training
-from lipwise.core.video.camera import Source
+from lipwise.core.video.frames import Source
 
 _FRAME_MS = 32
 _RETRY_MS = 3000

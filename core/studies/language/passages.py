@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Callable
 from pathlib import Path
 
+from lipwise.core.corpus.lists import excerpt_of
 from lipwise.core.errors import InputError
 from lipwise.core.face.tracking import each_video, take_of
 from lipwise.core.progress import Report
@@ -11,7 +12,7 @@ from lipwise.core.studies.language.features import RATE
 from lipwise.core.studies.language.identifier import LEAST_PASSAGES, Passage
 from lipwise.core.studies.language.trisemes import STATES, Visemes
 from lipwise.core.studies.language.visemes import visemes_of_phonemes, visemes_of_texts
-from lipwise.core.tables import Row, read_table, video_of
+from lipwise.core.tables import Row, read_table
 
 MAX_PASSAGES = 5000
 
@@ -22,7 +23,7 @@ def read_passages(path: Path, warn: Callable[[InputError], None], report: Report
         raise InputError(
             f"{path}: {len(rows):,} rows, and the limit is {MAX_PASSAGES:,}. Use fewer."
         )
-    videos = [video_of(path, row) for row in rows]
+    videos = [excerpt_of(path, row) for row in rows]
     for row in rows:
         if not (row["language"] and row["speaker"]):
             raise InputError(f"{path}, line {row.line}: no language or no speaker. Give both.")

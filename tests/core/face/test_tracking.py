@@ -6,7 +6,8 @@ from lipwise.core.face.take import Take
 from lipwise.core.face.tracker import Tracker
 from lipwise.core.face.tracking import each_video, take_of, track_frames
 from lipwise.core.lips.measures import measures_of
-from lipwise.core.video.file import Frame, VideoFile
+from lipwise.core.video.file import VideoFile
+from lipwise.core.video.frames import Frame
 from tests import conditions, grid
 
 

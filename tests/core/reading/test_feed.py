@@ -1,4 +1,6 @@
+import itertools
 import queue
+import threading
 import time
 
 import numpy as np
@@ -9,7 +11,8 @@ from lipwise.core.reading.checkup import check_source
 from lipwise.core.reading.feed import Feed
 from lipwise.core.reading.reader import Reader
 from lipwise.core.video import camera
-from lipwise.core.video.file import Frame
+from lipwise.core.video.frames import Frame
+from lipwise.core.video.stream import NO_STREAM
 from tests import grid
 from tests.stream import Stream
 
@@ -37,7 +40,7 @@ def test_a_stream_survives_a_stall_and_unplugging_in_mid_sentence(clips, demo_re
         until(lambda sight: sight.utterance and sight.utterance.accepted)
         until(lambda sight: len(sight.partial.words) == 2)
         stream.plugged.clear()
-        cut = until(lambda sight: sight.fault == camera.NO_STREAM)
+        cut = until(lambda sight: sight.fault == NO_STREAM)
         assert not any(sight.utterance and sight.utterance.accepted for sight in cut)
         stream.plugged.set()
         until(lambda sight: sight.mouth)
@@ -56,7 +59,7 @@ class Flood:
             yield Frame(float(number), np.full((64, 64, 3), 99, np.uint8))
 
 
-def test_frames_are_dropped_and_never_queued(watched):
+def test_frames_are_dropped_when_it_is_truly_behind(watched):
     feed, until = watched
     feed.play(Flood())
     *seen, _ = until(lambda sight: sight.fault == feeds.ENDED)
@@ -80,3 +83,20 @@ def test_a_checkup_measures_the_true_rate(clips, demo_recogniser):
         found = check_source(camera.Camera(stream.url), Reader(demo_recogniser), 3.0)
     assert (found.size, found.with_face) == ((360, 288), 1.0)
     assert 6 < found.frame_rate < 15, "the stream's header claims 25"
+
+
+def test_a_burst_of_frames_is_kept(watched):
+    feed, until = watched
+
+    class Bursts(Flood):
+        def frames(self, stop):
+            for _ in range(4):
+                yield from itertools.islice(super().frames(stop), 5)
+                arrived.acquire()
+
+    arrived = threading.Semaphore(0)
+    feed.play(Bursts())
+    for _ in range(4):
+        assert [sight.time for sight in until(lambda sight: sight.time == 4)] == [0, 1, 2, 3, 4]
+        arrived.release()
+    assert feed.dropped == 0

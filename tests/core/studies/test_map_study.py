@@ -10,9 +10,9 @@ from lipwise.core.studies.map_study import (
     MapStudy,
     combined,
     critical_difference,
-    kept_study,
     run_study,
     standard_error,
+    study_of,
 )
 from lipwise.core.studies.race import telling_sentences
 from lipwise.core.visemes.homophenes import phrase_groups
@@ -50,7 +50,10 @@ def test_nothing_is_fitted_on_a_test_fold(demo):
     assert (before.fold.model.transform == after.fold.model.transform).all()
     assert (before.fold.model.statistics == after.fold.model.statistics).all()
     assert before.own_maps == after.own_maps
-    assert after.errors(phoneme_map())[1] > before.errors(phoneme_map())[1]
+    assert (
+        cross_validated([after], phoneme_map()).accuracy
+        < cross_validated([before], phoneme_map()).accuracy
+    )
 
 
 def test_merging_everything_reads_worse_than_merging_nothing(demo):
@@ -65,11 +68,11 @@ def test_a_study_fills_in_and_is_kept_until_the_takes_change(pip, puppet_trained
     model, so_far = puppet_trained.model, []
     study = run_study(pip, model, lambda progress: so_far.append(progress.result))
     assert [len(each.errors) for each in so_far[1:]] == list(range(1, 9))
-    assert len(study.names) == 120 + 1 + 5
+    assert len(study.names) == 120 + 1 + 6
     assert all(0 <= each.right <= each.recognised for each in study.precisions)
-    assert (kept_study(pip, model).errors == study.errors).all()
+    assert study_of(pip, model, grid.fail).readings == study.readings
     pip.update(discard=pip.take_ids()[:1])
-    assert kept_study(pip, model) is None
+    assert len(study_of(pip, model).errors) == 7
 
 
 def test_takes_of_another_vocabulary_cannot_be_scored(demo):

@@ -81,3 +81,12 @@ def test_any_matrix_is_read_or_refused(tmp_path_factory, text, edits):
     else:
         placed = sum(bear_maps(confusions)["B4"].visemes.values(), garbage(confusions))
         assert sorted(placed) == sorted(set(confusions.labels) - {"sil"})
+
+
+@pytest.mark.parametrize(("across", "down"), [("Row total", "Column total"), ("Σ", "Gesamt")])
+def test_totals_are_no_phonemes(tmp_path, across, down):
+    (tmp_path / "m.csv").write_text(
+        f",p,b,f,{across}\np,3,1,0,4\nb,0,3,0,3\nf,0,0,5,5\n{down},3,4,5,12\n"
+    )
+    found = read_confusions(tmp_path / "m.csv")
+    assert (found.labels, found.counts.sum()) == (("p", "b", "f"), 12)

@@ -120,3 +120,9 @@ def test_any_map_is_read_or_refused(tmp_path_factory, text, edits):
     else:
         assert set(sum(found.visemes.values(), ())) <= set(PHONEMES)
         assert VisemeMap.from_json(found.to_json()) == found
+
+
+@pytest.mark.parametrize("text", ["phoneme,viseme\ns,s\nz,s\nsh,S\nZH,S\n", "s: s z\nS: sh ZH\n"])
+def test_case_tells_short_labels_apart(tmp_path, text):
+    (tmp_path / "m.csv").write_text(text)
+    assert list(read_map(tmp_path / "m.csv").visemes.values()) == [("s", "z"), ("sh", "zh")]

@@ -1,0 +1,1 @@
+"""Corpora in and out: lists, subtitles, HTK labels and TextGrids."""
