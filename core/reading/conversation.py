@@ -50,7 +50,7 @@ class Conversation:
         self.is_listening, self.offered = is_listening, ()
 
     def advance(self, now: Seconds) -> None:
-        self.now = now
+        self.now = float(now)
         if not 0 <= now - self._offered_at < _ROUNDS * STEP * (len(self.offered) + 1):
             self.offered = ()
 
