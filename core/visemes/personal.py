@@ -26,7 +26,7 @@ _FEWEST, _MOST = 8, 22
 # A merge blurs both phonemes' models, and costs more the more is known of them.
 _MASS = 0.6
 # A firm viseme comes out whole in this share of the samples, with so much evidence for each sound.
-_FIRM, _FIRM_EVIDENCE = 0.92, 2.0
+_FIRM, _FIRM_EVIDENCE = 0.95, 2.0
 
 
 @dataclass(frozen=True, eq=False)

@@ -10,6 +10,7 @@ import numpy as np
 import pytest
 
 from lipwise.core.tables import write_table
+from lipwise.core.video.file import Excerpt
 from lipwise.core.vocabulary import espeak
 from tests import grid
 
@@ -53,7 +54,7 @@ def test_bad_input_gets_one_line(command, tmp_path):
 def test_maps_and_cluster(command, tmp_path):
     lee = json.loads(command("maps", "LEE+Lee", "--json").stdout)
     assert ["p", "b", "m"] in lee["visemes"].values()
-    assert len(json.loads(command("maps", "--speaker", "demo", "--json").stdout)) == 126
+    assert len(json.loads(command("maps", "--speaker", "demo", "--json").stdout)) == 127
     assert "woodward" in command("maps").stdout
     (tmp_path / "m.csv").write_text(",p,b,aa,k\np,3,1,1,0\nb,2,3,1,0\naa,0,0,4,0\nk,1,0,0,0\n")
     found = json.loads(command("cluster", tmp_path / "m.csv", "--json").stdout)
@@ -133,7 +134,7 @@ def test_thirty_joined_clips_give_thirty_utterances(
 def test_an_unreadable_video_counts_as_deletions(command, s1_home, clips, tmp_path):
     rows = clips.rows("s1-enrol-50")[:2]
     listing = grid.write_list(
-        tmp_path / "l.csv", [*rows, replace(rows[0], video=tmp_path / "gone.mp4")]
+        tmp_path / "l.csv", [*rows, replace(rows[0], excerpt=Excerpt(tmp_path / "gone.mp4"))]
     )
     done = command("evaluate", listing, "--speaker", "s1", "--json", home=s1_home)
     found = json.loads(done.stdout)
@@ -147,7 +148,7 @@ def test_an_unreadable_video_counts_as_deletions(command, s1_home, clips, tmp_pa
 
 
 def test_features_have_a_row_for_every_frame(command, s1_home, clips, tmp_path):
-    faceless = replace(clips.rows("s1-test")[0], video=clips.GRID / "s1" / "bbizzn.mp4")
+    faceless = replace(clips.rows("s1-test")[0], excerpt=Excerpt(clips.GRID / "s1" / "bbizzn.mp4"))
     arguments = "features", tmp_path / "l.csv", "--speaker", "s1", "--out", tmp_path / "f.npz"
     grid.write_list(tmp_path / "l.csv", [faceless, faceless])
     assert_refused(command(*arguments, home=s1_home), "bbizzn")
@@ -179,7 +180,7 @@ def test_compare_writes_a_report_for_several(command, pip, s1_home, store, home,
     assert done.returncode == 0, done.stderr
     with (tmp_path / "out" / "results.csv").open() as file:
         results = {row["map"]: float(row["correctness"]) for row in csv.DictReader(file)}
-    assert len(results) == 126
+    assert len(results) == 129, "the 127 of one speaker, and two pooled maps"
     assert results["phonemes"] > results["woodward+disney"]
     page = (tmp_path / "out" / "report.html").read_text("utf-8")
     assert page.count('src="data:image/png') == len(list(tmp_path.glob("out/*.png"))) == 7

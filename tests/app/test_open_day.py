@@ -81,7 +81,7 @@ def test_a_whole_visit_with_a_real_face(screen, wait, clips, tmp_path):
     wait(watch, 240)
     story = "\n".join(text for text, _ in actor.slides)
     for part in ("I read 3 out of 3!", "Spot the difference", "Finish!", "Machine ✓", "lip map"):
-        assert part in story
+        assert part in story, story
     assert (screen.day.visitors, screen.day.machine >= 2, len(films)) == (1, True, 16)
     assert not [path for path in tmp_path.rglob("*") if path.is_file()]
 

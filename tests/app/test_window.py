@@ -35,7 +35,7 @@ def test_a_video_is_read_into_the_caption(
         for r, t in zip(*held_out, strict=True)
         if grid.read_take(s1_recogniser, t)[0].text == r.text
     )
-    page = open_window("s1", camera.PlayedVideo(row.video)).read_page
+    page = open_window("s1", PlayedVideo(row.video)).read_page
     wait(page.transcript.toPlainText)
     # A slow machine drops frames, which may cost the letter.
     assert grid.word_errors(row.text.split(), page.caption.text().split()).accuracy > 0.8

@@ -148,7 +148,7 @@ def test_the_race_knows_that_the_video_has_ended(open_window, wait, clips):
     wait(lambda: window.read_page.camera.fault == ENDED)
     window.show_page("Maps")
     views = window.maps_page.findChildren(type(window.read_page.camera))
-    assert [view.fault for view in views] == [ENDED]
+    assert {view.fault for view in views} == {ENDED}
 
 
 def test_words_that_come_to_nothing_leave_the_caption(misheard):

@@ -132,11 +132,17 @@ def test_an_existing_speaker_is_erased_only_when_asked(qtbot, open_window, pip, 
 
 
 @pytest.mark.skipif(not espeak.is_installed(), reason="needs espeak-ng")
-def test_own_words_need_no_new_recording(open_window, wait, store, pip, brief_refinement):
+def test_own_words_need_no_new_recording(
+    open_window, wait, store, pip, brief_refinement, monkeypatch
+):
+    asked = []
+    monkeypatch.setattr(
+        "lipwise.app.pages.wizard.wizard.confirmed",
+        lambda _, question, action: asked.append(question) or True,
+    )
     window = open_window("Pip", Unplugged())
     window._in_wizard(lambda wizard: wizard.change_vocabulary(window.session.speakers.current))
     choice = window.wizard.choice
-    choice.vocabularies.setCurrentRow(5)
     choice.own.text.setPlainText("turn (on|off")
     wait(lambda: "bracket" in choice.warning.text())
     assert not choice.next.isEnabled()
@@ -154,3 +160,4 @@ def test_own_words_need_no_new_recording(open_window, wait, store, pip, brief_re
         "n",
     )
     assert "siobhan" in window.wizard.result._unrecorded.text()
+    assert "These will go" in asked[0]

@@ -37,7 +37,7 @@ def test_every_example_runs(clips, tmp_path, monkeypatch, store, brief_refinemen
         exec(example, names)
     assert [each.text for each in names["found"]] == [rows[0].text]
     assert names["found"] == list(names["ann"].read("clip.mp4")), "pushed or read, it is the same"
-    assert (names["clustering"].garbage, len(names["correctness"])) == (("k",), 126)
+    assert (names["clustering"].garbage, len(names["correctness"])) == (("k",), 127)
     assert (store.names(), Path("ann.lipwise").exists()) == ([], True)
 
 

@@ -1,6 +1,8 @@
 import numpy as np
 
+from lipwise.core.face.likeness import likeness
 from lipwise.core.face.presence import Change, Presence
+from tests import puppet
 from tests.stand_in import any_likeness
 
 FIRST, SECOND = (any_likeness(np.random.default_rng(seed)) for seed in range(2))
@@ -39,6 +41,10 @@ def test_another_sitter_with_no_gap_is_a_new_visitor():
 
 
 def test_a_slow_change_is_the_same_visitor():
-    angles = np.linspace(0, np.pi / 2, 30)
-    drift = [(np.cos(a) * FIRST + np.sin(a) * SECOND, 0.2, True) for a in angles]
+    rng = np.random.default_rng(0)
+    first, last = rng.integers(256, size=(2, 128, 128, 3))
+    landmarks = puppet.mouth(0, (1, 16, 0), rng).landmarks
+    views = [likeness(each.astype(np.uint8), landmarks) for each in np.linspace(first, last, 30)]
+    assert Change.LEFT in changes((views[0], 2, True), (views[-1], 4, True))
+    drift = [(view, 0.2, True) for view in views]
     assert changes(*drift) == [Change.ARRIVED]

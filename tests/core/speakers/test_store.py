@@ -139,7 +139,7 @@ def test_a_damaged_take_and_model_leave_the_rest(store, pip, brief_refinement):
 
 
 def test_a_newer_speaker_is_refused_and_untouched(store, pip, home):
-    pip.folder.write({"speaker.json": json.dumps({"format": 2, "name": "Pip"}).encode()})
+    pip.folder.write({"speaker.json": json.dumps({"format": 3, "name": "Pip"}).encode()})
     before = snapshot(home)
     for attempt in (
         lambda: store.open("Pip"),
