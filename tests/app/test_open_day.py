@@ -86,6 +86,14 @@ def test_a_whole_visit_with_a_real_face(screen, wait, clips, tmp_path):
     assert not [path for path in tmp_path.rglob("*") if path.is_file()]
 
 
+def test_a_stall_does_not_use_up_the_next_slide(screen):
+    screen._ticked -= 60
+    screen.answer(None)
+    slide = screen.stage.slide
+    screen.clock.timeout.emit()
+    assert screen.stage.slide is slide
+
+
 def test_a_visit_needs_no_hands_after_consent(screen, child):
     cards = screen.settings.deck.cards
     child.sit_down()

@@ -82,7 +82,6 @@ class OpenDay(QWidget):
         self.showFullScreen()
         self.activateWindow()
         self.live.feed.play(source)
-        self._ticked = time.perf_counter()
         self.clock.start()
         self.next_visitor()
 
@@ -100,6 +99,8 @@ class OpenDay(QWidget):
             slide = self._script.send(answer)
         self.stage.can_skip = self.visit is not None
         self.stage.show_slide(slide)
+        # The time that it took to make a slide is not time for which it was seen.
+        self._ticked = time.perf_counter()
         if slide.work:
             self._worker.start(slide.work, self._done.append)
         if slide.aloud and self.settings.sound:
