@@ -4,6 +4,7 @@ import html
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 from pathlib import Path
 
 from lipwise.core.aliases import Seconds
@@ -11,7 +12,7 @@ from lipwise.core.errors import InputError
 from lipwise.core.tables import read_text
 
 SUFFIXES = (".srt", ".vtt")
-_TIME = re.compile(r"(?:(?:(\d+):)?(\d+):)?(\d+(?:[.,]\d*)?|[.,]\d+)\s*s?")
+_TIME = re.compile(r"(?:(?:(\d+):)?(\d+):)?((?:\d+(?:[.,]\d*)?|[.,]\d+)(?:[eE][-+]?\d\d?)?)\s*s?")
 _MARKUP = re.compile(r"<[^>]*>|\{\\[^}]*\}|\[[^\]]*\]|♪")
 _VOICE = re.compile(r"<v(?:\.\S+)?\s+([^>]+)>")
 
@@ -37,7 +38,7 @@ def read_cues(path: Path) -> list[Cue]:
     """Those with words in them. Markup, and sounds in square brackets, are left out."""
     lines, cues = [*read_text(path).split("\n"), ""], []
     timings = [index for index, line in enumerate(lines) if "-->" in line]
-    for index, following in zip(timings, [*timings[1:], len(lines)], strict=True):
+    for index, following in pairwise([*timings, len(lines)]):
         start, _, rest = lines[index].partition("-->")
         where, body = f"{path}, line {index + 1}", lines[index + 1 : following]
         # With no blank line between cues, the last line is the next one's number.

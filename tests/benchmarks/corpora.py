@@ -24,14 +24,17 @@ from tests import grid
 from tests.benchmarks import cache, people
 from tests.stream import Stream
 
-# What `enrol` does before it trains, which is all that differs between the two.
-_GATHER = """
+# `enrol`, as far as its first model.
+_ENROL = """
 import json, resource, sys, time
 import lipwise.core
 from lipwise.core.corpus.lists import read_video_list
 from lipwise.core.face.tracking import each_video, take_of
+from lipwise.core.training.trainer import train
+from tests import grid
 start, rows = time.perf_counter(), read_video_list(sys.argv[1])
 takes = list(each_video(take_of, [row.excerpt for row in rows], print))
+train(grid.recordings([row.text for row in rows], takes), grid.VOCABULARY)
 memory = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1000
 print(json.dumps([len(takes), time.perf_counter() - start, memory]))
 """
@@ -50,7 +53,7 @@ def long_video(test):
             ("600 clips", grid.write_list(folder / "clips.csv", rows)),
             ("One video of 30 minutes", folder / "long.csv"),
         ):
-            found = json.loads(subprocess.check_output([sys.executable, "-c", _GATHER, listing]))
+            found = json.loads(subprocess.check_output([sys.executable, "-c", _ENROL, listing]))
             yield f"{title}: takes; time; memory", "{}; {:.0f} s; {:.0f} MB".format(*found)
 
 

@@ -4,16 +4,14 @@ import os
 import time
 
 import numpy as np
-from hmmlearn.hmm import GaussianHMM
 
 from lipwise.core.face.tracker import Tracker
 from lipwise.core.face.tracking import track_frames
-from lipwise.core.hmm.viterbi import best_path
-from lipwise.core.reading.reader import Reader
-from lipwise.core.recognition.gaussian_model import SCALE
+from lipwise.core.progress import ignore
+from lipwise.core.reading.reader import Reader, samples_of
 from lipwise.core.recognition.recogniser import Recogniser
-from lipwise.core.training.alignment import align, examples_of
 from lipwise.core.training.trainer import refine, train
+from lipwise.core.training.warm_up import warm_up_training
 from lipwise.core.video.file import VideoFile
 from tests import grid, splices
 from tests.benchmarks import cache, enrolling, kaldi
@@ -29,56 +27,31 @@ def timed(work, repeats=1):
     return best, result
 
 
-def _dense_hmm(graph, gaussians):
-    """The same states for hmmlearn, which has no junctions: they are multiplied out."""
-    size, count = graph.n_states, len(graph.columns)
-    arcs = np.zeros((size, size))
-    np.add.at(
-        arcs,
-        (graph.sources, np.repeat(np.arange(size), np.diff(graph.first))),
-        np.exp(graph.log_probs),
-    )
-    onward = np.linalg.solve(np.eye(size - count) - arcs[count:, count:], arcs[count:, :count])
-    moves = arcs[:count, :count] + arcs[:count, count:] @ onward
-    hmm, used = GaussianHMM(count, init_params=""), gaussians[graph.emissions_of(np.arange(count))]
-    hmm.startprob_ = onward[graph.start - count] / onward[graph.start - count].sum()
-    hmm.transmat_, hmm.means_, hmm.covars_ = (
-        moves / moves.sum(1, keepdims=True),
-        used.means,
-        used.variances,
-    )
-    return hmm
-
-
 def peers(test):
-    model, recordings = cache.model(200), cache.recordings(grid.rows("s1-enrol-200"))
-    graph, gaussians = Recogniser(model).graph.states, model.gaussians.in_context(model.best_map)
-    features = [
-        model.gaussians.features(model.lips.project(take).frames()) for take in cache.takes(test)
+    """On 200 takes. Start-up counts for neither: kernels are warm, and Kaldi reads a long list."""
+    recordings, takes = cache.recordings(grid.rows("s1-enrol-200")), cache.takes(test)
+    warm_up_training(ignore)
+    first, trained = timed(lambda: train(recordings, grid.VOCABULARY))
+    more, model = timed(lambda: refine(trained))
+    recogniser = Recogniser(model)
+    errors = [
+        grid.error_rate(Recogniser(m), cache.texts(test), takes) for m in (trained.model, model)
     ]
-    used, hmm = gaussians[graph.emissions], _dense_hmm(graph, gaussians)
-    ours = timed(lambda: [best_path(graph, SCALE * used.score(x)) for x in features], 5)[0] / len(
-        features
+    samples = [list(samples_of(model.lips.project(take))) for take in takes]
+    whole, found = timed(lambda: [u for s in samples for u in Reader(recogniser).read(s)], 3)
+    final, _ = timed(
+        lambda: [recogniser.rank(u.stretch.frames, u.stretch.speech) for u in found], 3
     )
-    theirs = timed(lambda: [hmm.decode(x) for x in features[:20]], 2)[0] / 20
-    yield (
-        "Scoring and search per sentence",
-        f"{1000 * ours:.2f} ms, {theirs / ours:.0f}× hmmlearn's speed",
-    )
-    tracks, said = (
-        [model.lips.project(r.take) for r in recordings],
-        [r.transcript for r in recordings],
-    )
-    training = timed(lambda: align(examples_of(said, tracks)), 3)[0]
-    if found := kaldi.run(200, test):
-        yield (
-            "Scoring and search against Kaldi",
-            f"{found['decode_ms_per_sentence'] / 1000 / ours:.0f}×",
-        )
-        yield (
-            "Training a Gaussian model on 200 takes",
-            f"{training:.2f} s, {found['train_seconds'] / training:.0f}× Kaldi's speed",
-        )
+    peer = kaldi.run(200, test, repeats=5)
+    yield "Kaldi's error", f"{peer['word_error_rate']:.1%}" if peer else kaldi.ABSENT
+    for title, ours, unit, theirs, error in (
+        ("Training the first model", first, "s", "train_seconds", errors[0]),
+        ("Training the best model", first + more, "s", "train_seconds", errors[1]),
+        ("Final decoding", 1000 * final / len(found), "ms", "decode_ms_per_sentence", errors[1]),
+        ("The whole reader", 1000 * whole / len(test), "ms", "decode_ms_per_sentence", errors[1]),
+    ):
+        against = f" | {peer[theirs]:.1f} {unit} | {peer[theirs] / ours:.2f}×" if peer else ""
+        yield title, f"{ours:.1f} {unit}, {error:.1%}{against}"
 
 
 def _follow(recogniser, take):

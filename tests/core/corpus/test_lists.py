@@ -21,9 +21,14 @@ def listed(folder, name, **files):
 
 
 def test_times_are_read_as_people_write_them(tmp_path):
-    table = "video;text;Start (s);End\na;x;1,5;0:03\na;x;1:00:00.5;\na;x;;2s"
+    table = "video;text;Start (s);End\na;x;1,5;0:03\na;x;1:00:00.5;\na;x;;2s\na;x;5E-01;2"
     found = [(r.excerpt.start, r.excerpt.end) for r in listed(tmp_path, "l.csv", l_csv=table)]
-    assert found == [(1.5, 3), (3600.5, math.inf), (0, 2)]
+    assert found == [(1.5, 3), (3600.5, math.inf), (0, 2), (0.5, 2)]
+
+
+def test_a_file_with_no_cue_is_refused(tmp_path):
+    with pytest.raises(InputError, match="has no subtitles"):
+        listed(tmp_path, "talk.srt", talk_srt="", talk_mp4="")
 
 
 @pytest.mark.parametrize("name", ["talk.mp4", "l.csv", "subtitles"])
