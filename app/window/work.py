@@ -1,7 +1,9 @@
 """Plain functions, run off the UI thread."""
 
+import ctypes
 import logging
 import os
+import platform
 import sys
 import threading
 from collections.abc import Callable
@@ -28,6 +30,12 @@ def give_way() -> None:
     """To the camera. Only Linux lowers a thread, with those that it starts, and no more."""
     if sys.platform == "linux":
         os.nice(10)
+
+
+def _give_back_memory() -> None:
+    """glibc keeps what each thread has freed, and so would grow with every training."""
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).malloc_trim(0)
 
 
 class Worker(QObject):
@@ -89,6 +97,8 @@ class Worker(QObject):
                 return
             except Exception as error:
                 end = partial(fail, message_for(error))
+            finally:
+                _give_back_memory()
             if not cancelled.is_set():
                 self._posted.emit(cancelled, end)
 
