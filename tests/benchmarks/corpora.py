@@ -33,8 +33,8 @@ from lipwise.core.face.tracking import each_video, take_of
 from lipwise.core.training.trainer import train
 from tests import grid
 start, rows = time.perf_counter(), read_video_list(sys.argv[1])
-takes = list(each_video(take_of, [row.excerpt for row in rows], print))
-train(grid.recordings([row.text for row in rows], takes), grid.VOCABULARY)
+takes = dict(each_video(take_of, [row.excerpt for row in rows], print))
+train(grid.recordings([rows[i].text for i in takes], takes.values()), grid.VOCABULARY)
 memory = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1000
 print(json.dumps([len(takes), time.perf_counter() - start, memory]))
 """

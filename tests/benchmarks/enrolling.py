@@ -115,20 +115,22 @@ def phrases(test):
         yield f"Accepted of {name}", f"{accepted / len(listed):.1%} of {len(listed)}"
 
 
-def free_order_vocabulary(size):
-    """GRID's sentences teach the bigram, and common words fill it up."""
-    lines = cache.texts(grid.rows("s1-enrol-650"))
+def free_order_vocabulary(size, flat=False):
+    """GRID's sentences teach the bigram, unless it is `flat`, and common words fill it up."""
+    lines = list(grid.VOCABULARY.lexicon) if flat else cache.texts(grid.rows("s1-enrol-650"))
     extra = [word for word in common_words() if word not in grid.VOCABULARY.lexicon]
     count = size - len(grid.VOCABULARY.lexicon)
     chosen = np.random.default_rng(0).permutation(extra)[:count]
     return vocabulary_from_lines("free", [*lines, *chosen], free_order=True)
 
 
-def free_order_model(size):
+def free_order_model(size, flat=False):
     """The networks do not depend on the vocabulary, but the thresholds do."""
     rows = grid.rows("s1-enrol-200")
     return cache.enrolled(
-        f"free-{size}", lambda: cache.recordings(rows), free_order_vocabulary(size)
+        f"free-{size}" + "-flat" * flat,
+        lambda: cache.recordings(rows),
+        free_order_vocabulary(size, flat),
     )
 
 
@@ -152,6 +154,12 @@ def free_order(test):
     rejected = np.mean([not grid.accepted_words(reading) for reading in backwards])
     yield "Reversed clips rejected, any order", f"{rejected:.1%}"
     yield "End of speech to final text, any order: median", f"{np.median(waits):.2f} s"
+
+
+def flat_order(test):
+    recogniser = Recogniser(free_order_model(1000, flat=True))
+    rate = grid.error_rate(recogniser, cache.texts(test), cache.takes(test))
+    yield "Error, any order of 1,000 words, all equally likely", f"{rate:.1%}"
 
 
 def unrecorded(test):
@@ -184,4 +192,4 @@ def new_vocabulary(test):
     )
 
 
-MEASURES = (others, pauses, swapped, phrases, free_order, unrecorded, new_vocabulary)
+MEASURES = (others, pauses, swapped, phrases, free_order, flat_order, unrecorded, new_vocabulary)
