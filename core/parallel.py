@@ -1,6 +1,8 @@
 """Spread array work over the cores. NumPy and the Numba kernels release the GIL."""
 
+import ctypes
 import os
+import platform
 import sys
 import threading
 from collections.abc import Callable, Iterable, Iterator
@@ -42,3 +44,9 @@ def in_parallel[T, R](job: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:
         yield from pool.map(job, items)
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+def give_back_memory() -> None:
+    """glibc keeps what each thread has freed, and so would grow with every large job."""
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).malloc_trim(0)

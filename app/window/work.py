@@ -1,9 +1,7 @@
 """Plain functions, run off the UI thread."""
 
-import ctypes
 import logging
 import os
-import platform
 import sys
 import threading
 from collections.abc import Callable
@@ -13,6 +11,7 @@ from PySide6.QtCore import QObject, Qt, Signal
 
 from lipwise.app.window.log import log_path
 from lipwise.core.errors import InputError, without_secrets
+from lipwise.core.parallel import give_back_memory
 from lipwise.core.progress import Cancelled, Progress, Report, ignore
 
 
@@ -30,12 +29,6 @@ def give_way() -> None:
     """To the camera. Only Linux lowers a thread, with those that it starts, and no more."""
     if sys.platform == "linux":
         os.nice(10)
-
-
-def _give_back_memory() -> None:
-    """glibc keeps what each thread has freed, and so would grow with every training."""
-    if platform.libc_ver()[0] == "glibc":
-        ctypes.CDLL(None).malloc_trim(0)
 
 
 class Worker(QObject):
@@ -98,7 +91,7 @@ class Worker(QObject):
             except Exception as error:
                 end = partial(fail, message_for(error))
             finally:
-                _give_back_memory()
+                give_back_memory()
             if not cancelled.is_set():
                 self._posted.emit(cancelled, end)
 

@@ -14,7 +14,7 @@ from lipwise.core.errors import InputError
 from lipwise.core.face.speaking import still_faces
 from lipwise.core.face.take import MAX_TAKE, Mouth, Take
 from lipwise.core.face.tracker import Tracker
-from lipwise.core.parallel import settled_pool
+from lipwise.core.parallel import give_back_memory, settled_pool
 from lipwise.core.progress import Cancelled, Progress, Report, ignore
 from lipwise.core.video.file import Excerpt, VideoFile
 from lipwise.core.video.frames import Frame
@@ -174,6 +174,7 @@ def each_video[T](
         pool.shutdown(cancel_futures=True)
         while not idle.empty():
             idle.get().close()
+        give_back_memory()
     if faults:
         others = f" (All {len(faults)} videos failed.)" if len(faults) > 1 else ""
         raise InputError(f"{faults[0]}{others}")
