@@ -4,6 +4,7 @@ import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 from pathlib import Path, PurePosixPath
 
 from lipwise.core.aliases import Seconds
@@ -35,9 +36,9 @@ def read_video_list(path: Path | str, fps: float | None = None) -> list[ListedVi
     if suffix == ".mlf":
         rows = list(_from_mlf(path))
     elif suffix in SUFFIXES:
-        rows = _from_subtitles(_beside(path, VIDEO_SUFFIXES, "video"), path)
+        rows = _from_subtitles(_Files(path.parent, VIDEO_SUFFIXES, "video").beside(path), path)
     elif suffix in VIDEO_SUFFIXES:
-        rows = _from_subtitles(path, _beside(path, SUFFIXES, "subtitles"))
+        rows = _from_subtitles(path, _subtitles_in(path.parent).beside(path))
     else:
         rows = list(_from_table(path))
     if not rows:
@@ -104,13 +105,14 @@ def _with_texts_beside(path: Path, refusal: InputError) -> Iterator[ListedVideo]
     labels = path.with_suffix(".mlf")
     entries = read_mlf(labels) if labels.is_file() else ()
     texts = {PurePosixPath(name).stem: text for _, name, text in entries}
+    subtitles_in = cache(_subtitles_in)
     for row in rows:
         excerpt, speaker = excerpt_of(path, row), row.get("speaker") or ""
         if excerpt.path.stem in texts:
             yield ListedVideo(excerpt, texts[excerpt.path.stem], row.line, speaker)
             continue
         try:
-            subtitles = _beside(excerpt.path, SUFFIXES, "subtitles")
+            subtitles = subtitles_in(excerpt.path.parent).beside(excerpt.path)
         except InputError as error:
             raise (
                 InputError(f"{labels}: has no {excerpt.path.stem!r}. Add it.") if texts else refusal
@@ -151,18 +153,30 @@ def _from_mlf(path: Path) -> Iterator[ListedVideo]:
         yield ListedVideo(Excerpt(found[0] if found else path.parent / label.stem), text, line)
 
 
-def _beside(path: Path, suffixes: Sequence[str], what: str) -> Path:
-    """The file of the same name, perhaps with a language's code as in talk.en.srt."""
-    stem = path.stem
-    files = sorted(path.parent.glob("*")) if path.is_file() else []
-    kind = [file for file in files if file.suffix.lower() in suffixes]
-    found = [file for file in kind if file.stem == stem] or [
-        file for file in kind if stem == Path(file.stem).stem or file.stem == Path(stem).stem
-    ]
-    if not files:
-        raise InputError(f"{path}: no such file. Check the name and the folder.")
-    if len({file.stem for file in found}) != 1:
-        raise InputError(
-            f"{path}: no one file of {what} is beside it. Name one {stem}{suffixes[0]}"
-        )
-    return found[0]
+class _Files:
+    """A folder's files of one kind. It is listed once, however many videos ask."""
+
+    def __init__(self, folder: Path, suffixes: Sequence[str], what: str) -> None:
+        self._suffix, self._what = suffixes[0], what
+        self._by_stem: dict[str, list[Path]] = defaultdict(list)
+        self._without_code: dict[str, list[Path]] = defaultdict(list)
+        for file in sorted(folder.glob("*")):
+            if file.suffix.lower() in suffixes:
+                self._by_stem[file.stem].append(file)
+                self._without_code[Path(file.stem).stem].append(file)
+
+    def beside(self, path: Path) -> Path:
+        """The one of the same name, perhaps with a language's code as in talk.en.srt."""
+        if not path.is_file():
+            raise InputError(f"{path}: no such file. Check the name and the folder.")
+        stem = path.stem
+        found = self._by_stem[stem] or self._without_code[stem] + self._by_stem[Path(stem).stem]
+        if len({file.stem for file in found}) != 1:
+            raise InputError(
+                f"{path}: no one file of {self._what} is beside it. Name one {stem}{self._suffix}"
+            )
+        return found[0]
+
+
+def _subtitles_in(folder: Path) -> _Files:
+    return _Files(folder, SUFFIXES, "subtitles")
