@@ -73,18 +73,19 @@ def build(
     # How often a sentence occurs matters only to the bigram.
     source = tuple(parsed.patterns if parsed.free_order else dict.fromkeys(parsed.patterns))
     words = checked_words(source, parsed.free_order, origin)
+    used = set(words)
     for word in parsed.corrections:
-        if word not in words:
+        if word not in used:
             raise InputError(f"{origin}: @say names {word!r}, which no phrase has. Check it.")
     language = espeak.language_named(parsed.language, origin)
     earlier = earlier if earlier and earlier.language == language else None
     given = {
-        **(read_dictionary(dictionary, set(words)) if dictionary else {}),
+        **(read_dictionary(dictionary, used) if dictionary else {}),
         **parsed.corrections,
     }
     known = {} if language else {"a": sounds_of_a(source)}
     known |= {word: earlier.pronunciations_of(word) for word in earlier.lexicon} if earlier else {}
-    known = {word: sounds for word, sounds in (known | given).items() if word in words}
+    known = {word: sounds for word, sounds in (known | given).items() if word in used}
     for word in () if language else words:
         if word not in known and not _is_latin(word):
             raise InputError(
@@ -93,10 +94,11 @@ def build(
             )
     lexicon = pronunciations(words, {word: sounds[0] for word, sounds in known.items()}, language)
 
+    had = set(earlier.lines if earlier else ())
     kept = {
         line: replace(phrase, sounds=earlier.phrase(line).sounds)
         for line, phrase in parsed.typed.items()
-        if earlier and line in earlier.lines and earlier.phrase(line).written == phrase.written
+        if earlier and line in had and earlier.phrase(line).written == phrase.written
     }
     unread = {
         line: phrase

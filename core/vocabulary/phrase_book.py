@@ -26,6 +26,12 @@ def line_of(vocabulary: Vocabulary, text: str) -> str:
     return next((line for line in found if vocabulary.phrase(line).typed == text), found[0])
 
 
+def place_of(vocabulary: Vocabulary, line: str) -> int:
+    if line not in vocabulary.lines:
+        raise InputError(f"{line[:60]!r} has just been removed. Choose another phrase.")
+    return vocabulary.lines.index(line)
+
+
 def added(vocabulary: Vocabulary, text: str, in_place_of: str | None = None) -> Vocabulary:
     """With a phrase at the end, or in the place of a line."""
     new = VocabularyFile()
@@ -35,7 +41,7 @@ def added(vocabulary: Vocabulary, text: str, in_place_of: str | None = None) -> 
     line, lines = format_pattern(new.patterns[0]), list(vocabulary.lines)
     if line in lines and line != in_place_of:
         raise InputError(f"{vocabulary.phrase(line).typed[:60]!r} is there already. Reword it.")
-    place = lines.index(in_place_of) if in_place_of else len(lines)
+    place = place_of(vocabulary, in_place_of) if in_place_of else len(lines)
     lines[place : place + 1] = [line]
     return only(vocabulary, lines, new)
 

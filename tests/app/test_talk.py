@@ -1,5 +1,6 @@
 import sys
 from dataclasses import replace
+from itertools import product
 
 import pytest
 from PySide6.QtCore import Qt
@@ -10,6 +11,7 @@ from lipwise.core.reading.feed import Sight
 from lipwise.core.recognition.units import spellings
 from lipwise.core.speakers.phrases import revise
 from lipwise.core.vocabulary import espeak, phrase_book
+from lipwise.core.vocabulary.building import vocabulary_from_lines
 from tests import grid, puppet
 from tests.stand_in import Puppeteer, Unplugged, judged
 
@@ -128,6 +130,7 @@ def test_an_added_phrase_is_recorded_and_then_read(qtbot, window, person, spoken
     page.board.book_wanted.emit()
     page.book.text.setText("Happy birthday!")
     page.book.add()
+    wait(lambda: page.recorder.sitting)
     assert page.recorder.prompt.text() == "Happy birthday!"
     models = []
     window.session.training.trained.connect(lambda latest, _: models.append(latest))
@@ -146,18 +149,45 @@ def test_an_added_phrase_is_recorded_and_then_read(qtbot, window, person, spoken
     wait(lambda: "5 of 5" in page.book.phrases.item(4).text())
 
 
-def test_a_removed_phrase_goes_at_once_and_can_come_back(window, person, spoken, pip):
+def test_a_removed_phrase_goes_at_once_and_can_come_back(window, person, spoken, pip, wait):
     page = window.talk_page
     page.board.book_wanted.emit()
     page.book.move_by(1)
+    wait(lambda: page.book.phrases.currentRow() == 1)
     assert pip.refresh().vocabulary.lines[:2] == ("blue train", "red hat")
     page.book.remove()
+    wait(lambda: page.book.phrases.count() == 3)
     page.book.closed.emit()
     person.say([], after=1)
     person.say(puppet.VOCABULARY.phonemes_of(["red", "hat"]))
     assert "red hat" not in (*spoken, *page.board.conversation.offered)
     page.book.undo.click()
+    wait(lambda: len(page.board.tiles) == 4)
     assert (len(pip.refresh().vocabulary.lines), len(pip.take_ids())) == (4, 8)
+
+
+def test_hasty_changes_are_made_in_turn(window, pip, spoken, wait):
+    window.talk_page.board.book_wanted.emit()
+    book = window.talk_page.book
+    for _ in range(2):
+        book.move_by(1)
+    wait(lambda: book.phrases.currentRow() == 2)
+    assert pip.refresh().vocabulary.lines == ("blue train", "big mouse", "red hat", "ice cream")
+    book.remove()
+    book.move_by(-1)
+    wait(lambda: "has just been removed" in book.fault.text())
+    book.closed.emit()
+    for tile in window.talk_page.board.tiles:
+        tile.click()
+    assert spoken == ["blue train", "big mouse", MESSAGE]
+
+
+def test_a_long_list_gets_all_its_tiles(window, pip, spoken, wait):
+    many = vocabulary_from_lines("many", [" ".join(words) for words in product(*["bcdef"] * 3)])
+    window.session.use_model(revise(pip, lambda old: many))
+    wait(lambda: len(window.talk_page.board.tiles) == 125)
+    window.talk_page.board.tiles[-1].click()
+    assert spoken == ["f f f"]
 
 
 def test_takes_are_watched_relabelled_and_deleted(window, pip, wait, monkeypatch):

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import (
     QGridLayout,
@@ -30,6 +30,8 @@ from lipwise.core.vocabulary.vocabulary import Vocabulary
 
 TAKEN_BACK = "Sorry, I did not mean that."
 _COLUMNS, _MOST_TILES = 5, 200
+# Making a tile is slow, so the page shows once it has this many, and the rest follow.
+_TILES_AT_ONCE = 40
 
 
 class Board(QWidget):
@@ -42,7 +44,6 @@ class Board(QWidget):
         self.conversation = talk = Conversation(self._on_said, self._on_taken_back)
         talk.is_listening = bool(session.settings.value("listening", True, bool))
         self.last, self._learnt, self._state = "", "", object()
-        self._laid_out: object = None
         self.caption, self.hint = Words(share=0.5), label(role="lead", wrap=False)
         self.choices = Choices(partial(self._act, talk.choose), CHOICES + 1)
         self._result = QStackedWidget()
@@ -57,8 +58,15 @@ class Board(QWidget):
         self.typed.setProperty("role", "lead")
         self.typed.setAccessibleName("Type anything else")
         self.typed.returnPressed.connect(self._say_typed)
-        self.tiles: list[QPushButton] = []
+        self._lines: list[str] = []  # of the tiles
+        self._made: list[tuple[QPushButton, Words]] = []
+        self._grid = QGridLayout()
+        self._grid.setContentsMargins(0, 0, 0, 0)
+        self._no_tiles = Words(
+            "Enrol with your own phrases, and they show here.", "quiet", share=0.1
+        )
         self._tiles = QScrollArea(widgetResizable=True)
+        self._tiles.setWidget(holder(column(self._grid, self._no_tiles, spacing=0)))
         self._tiles.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.again = button("Say it again", lambda: self._speak(self.last))
 
@@ -92,6 +100,10 @@ class Board(QWidget):
     def _vocabulary(self) -> Vocabulary:
         return self._session.speakers.current.profile.vocabulary
 
+    @property
+    def tiles(self) -> list[QPushButton]:
+        return [tile for tile, _ in self._made]
+
     def showEvent(self, event: QShowEvent) -> None:
         self._session.choose_map(None)
         self._on_phrases()
@@ -107,27 +119,31 @@ class Board(QWidget):
     def _on_phrases(self) -> None:
         vocabulary, wake = self._vocabulary, self._session.speakers.current.profile.wake
         self.conversation.wake = wake if wake in vocabulary.lines else ""
-        if (vocabulary, wake) != self._laid_out:
-            self._laid_out, grid = (vocabulary, wake), QGridLayout()
-            grid.setContentsMargins(0, 0, 0, 0)
+        if self.isVisible():
             lines = [line for line in map(" ".join, vocabulary.phrases) if line != wake]
-            self.tiles = []
-            for index, line in enumerate(lines[:_MOST_TILES]):
-                text = f"{vocabulary.pictures.get(line, '')} {vocabulary.phrase(line).written}"
-                tile, words = worded(
-                    partial(self._act, self.conversation.speak, Said(line)), "tile"
-                )
-                tile.setAccessibleName(text)
-                tile.setMinimumHeight(58)
-                words.say(text)
-                grid.addWidget(tile, *divmod(index, _COLUMNS))
-                self.tiles.append(tile)
-            if not lines:
-                grid.addWidget(
-                    Words("Enrol with your own phrases, and they show here.", "quiet", share=0.1)
-                )
-            self._tiles.setWidget(holder(grid))
+            self._lines = lines[:_MOST_TILES]
+            self._lay_tiles()
         self._show()
+
+    def _lay_tiles(self) -> None:
+        vocabulary, made = self._vocabulary, self._made
+        while len(made) > len(self._lines):
+            self._grid.removeWidget(spare := made.pop()[0])
+            spare.deleteLater()
+        for index in range(len(made), len(self._lines))[:_TILES_AT_ONCE]:
+            tile, words = worded(partial(self._say_tile, index), "tile")
+            tile.setMinimumHeight(58)
+            self._grid.addWidget(tile, *divmod(index, _COLUMNS))
+            made.append((tile, words))
+        for line, (tile, words) in zip(self._lines, made, strict=False):
+            words.say(f"{vocabulary.pictures.get(line, '')} {vocabulary.phrase(line).written}")
+            tile.setAccessibleName(words.text())
+        self._no_tiles.setVisible(not made)
+        if len(made) < len(self._lines):
+            QTimer.singleShot(10, self, self._lay_tiles)
+
+    def _say_tile(self, index: int) -> None:
+        self._act(self.conversation.speak, Said(self._lines[index]))
 
     def _on_sight(self, sight: Sight) -> None:
         if not self.isVisible() or sight.truth:
