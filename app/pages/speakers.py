@@ -96,6 +96,9 @@ class SpeakersPage(QWidget):
 
     def _refresh(self) -> None:
         if self.isVisible():
+            # A summary opens every take, so the names do not wait for it.
+            known = {each.name: each for each in self._summaries}
+            self._show([known.get(name, Summary(name)) for name in (*self._store.names(), DEMO)])
             self._lister.start(lambda _: summaries(self._store), self._show)
 
     def _show(self, found: list[Summary]) -> None:
@@ -103,7 +106,9 @@ class SpeakersPage(QWidget):
         names = [each.name for each in found]
         self.speakers.clear()
         self._summaries = found
-        self.speakers.addItems([f"{each.name}\n{each.describe()}" for each in found])
+        for each in found:
+            about = "…" if each == Summary(each.name) else each.describe()
+            self.speakers.addItem(f"{each.name}\n{about}")
         self.speakers.setCurrentRow(names.index(chosen) if chosen in names else 0)
 
     def _chosen(self) -> Summary:

@@ -9,9 +9,11 @@ from lipwise.app.widgets.lanes import Lanes
 from lipwise.app.widgets.map_picker import refill_maps
 from lipwise.app.widgets.words import Words
 from lipwise.app.window.session import Session
+from lipwise.app.window.work import Worker
 from lipwise.core.reading.feed import Sight
 from lipwise.core.recognition.model import Model
 from lipwise.core.studies.race import MAX_LANES, USUAL_LANES, telling_sentences
+from lipwise.core.visemes.catalogue import find_map
 
 _SUGGESTIONS = 12
 
@@ -23,6 +25,7 @@ class RaceTab(Tab):
         self.pickers = [picker(f"Map of lane {n + 1}", self._on_maps, 10) for n in range(MAX_LANES)]
         self._suggestions: list[tuple[str, ...]] = []
         self._truth: tuple[str, ...] | None = None
+        self._worker = Worker(self, session.tell)
         self._another = button("Another", self._suggest)
         self.scored = QCheckBox("I will say this: keep score")
         said = card(self._lead, (self.prompt, 1), self.scored, self._another)
@@ -33,25 +36,26 @@ class RaceTab(Tab):
         session.sources.chosen.connect(self._on_change)
 
     def refresh(self, model: Model) -> None:
+        own = self.session.speakers.maps()
         for each, usual in zip(self.pickers, USUAL_LANES, strict=True):
-            refill_maps(
-                each,
-                self.session.speakers.maps(),
-                each.currentData() if each.count() else usual,
-                "(no lane)",
-            )
+            refill_maps(each, own, each.currentData() if each.count() else usual, "(no lane)")
         for part in (self.scored, self._another):
             part.setVisible(not self.session.sources.is_replay)
         self._on_maps()
 
     def _on_maps(self) -> None:
         names = filter(None, (each.currentData() for each in self.pickers))
-        maps = list(map(self.session.speakers.find_map, names))
+        own = self.session.speakers.maps()
+        maps = [find_map(name, own) for name in names]
         self.lanes.set_maps(maps)
         if model := self.session.speakers.model:
-            self._suggestions = telling_sentences(model.vocabulary, maps, _SUGGESTIONS)
-            self._truth = None
-            self._suggest()
+            self._worker.start(
+                lambda _: telling_sentences(model.vocabulary, maps, _SUGGESTIONS), self._on_found
+            )
+
+    def _on_found(self, suggestions: list[tuple[str, ...]]) -> None:
+        self._suggestions, self._truth = suggestions, None
+        self._suggest()
 
     def _suggest(self) -> None:
         self._suggestions = (

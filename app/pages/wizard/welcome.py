@@ -1,5 +1,7 @@
 """Step 1: a name, and consent."""
 
+import contextlib
+
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
@@ -34,6 +36,7 @@ class Welcome(QWidget):
         self.agree = button("I agree: start", self._on_agree, "main")
         self.resume = button("", lambda: self.resumed.emit(self._store.open(self._resumable)))
         self._resumable = ""
+        self._progress: dict[str, tuple[int, int]] = {}  # each speaker's takes, and their goal
         facts = card(
             label("What is kept", "heading"),
             label(
@@ -68,6 +71,11 @@ class Welcome(QWidget):
         self.guest.toggled.connect(self._refresh)
 
     def showEvent(self, event: QShowEvent) -> None:
+        self._progress = {}
+        for name in self._store.names():
+            with contextlib.suppress(InputError):
+                speaker = self._store.open(name)
+                self._progress[name] = len(speaker.take_ids()), speaker.profile.goal
         self._refresh()
         self.name.setFocus()
 
@@ -78,12 +86,7 @@ class Welcome(QWidget):
         )
         self.fault.clear()
         self._resumable, typed = "", self.name.text().strip().casefold()
-        for name in self._store.names():
-            try:
-                speaker = self._store.open(name)
-            except InputError:
-                continue
-            done, goal = len(speaker.take_ids()), speaker.profile.goal
+        for name, (done, goal) in self._progress.items():
             if name.casefold() == typed or (not typed and done < goal):
                 self._resumable = name
                 retitle(
