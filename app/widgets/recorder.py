@@ -23,7 +23,6 @@ class Recorder(QWidget):
 
     finished = Signal()
     prompted = Signal(object)
-    refused = Signal(str)
 
     def __init__(self, live: Live) -> None:
         super().__init__()
@@ -146,8 +145,6 @@ class Recorder(QWidget):
     def _judge(self, outcome: Outcome | None) -> None:
         if outcome:
             self._change(lambda sitting: sitting.judge(outcome), outcome.refusal)
-            if outcome.refusal:
-                self.refused.emit(outcome.refusal)
 
     def _show_status(self) -> None:
         settling = self._detector.settling

@@ -1,9 +1,10 @@
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QTimer
 
 from lipwise.core.reading.feed import Sight
 from lipwise.core.recognition.recogniser import Recogniser
 from lipwise.core.recognition.units import spellings, transcript_of
+from lipwise.core.speakers.sitting import Sitting
 from lipwise.core.speakers.speaker import Profile
 from lipwise.core.vocabulary import espeak
 from tests import grid, puppet
@@ -38,8 +39,14 @@ def test_from_the_first_page_to_live_reading(
     session = window.session
     wizard = begin(qtbot, window, "Sam", 0)
     wizard.recorder.prompted.connect(sitter.prompt)
-    wizard.recorder.refused.connect(refusals.append)
-    wizard.recorder.refused.connect(lambda: wizard.recorder.keep_button.click())
+
+    def judge(sitting, outcome, judge=Sitting.judge):
+        judge(sitting, outcome)
+        if outcome.refusal:
+            refusals.append(outcome.refusal)
+            QTimer.singleShot(0, wizard.recorder.keep_button.click)
+
+    monkeypatch.setattr(Sitting, "judge", judge)
     session.sources.use(Scripted(session.live, sitter))
     wait(lambda: "Good distance" in wizard.check.lines[0].text())
     qtbot.keyClick(window.focusWidget(), ENTER)
