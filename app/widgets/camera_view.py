@@ -39,8 +39,8 @@ def paint_mirror(
     ratio, cut = painter.device().devicePixelRatioF(), source.toRect()
     # OpenCV scales several times faster than Qt does.
     size = max(1, round(shown.width() * ratio)), max(1, round(shown.height() * ratio))
-    part = cv2.flip(image[cut.top() : cut.bottom() + 1, cut.left() : cut.right() + 1], 1)
-    scaled = to_image(np.asarray(cv2.resize(part, size), np.uint8))
+    part = image[cut.top() : cut.bottom() + 1, cut.left() : cut.right() + 1]
+    scaled = to_image(np.asarray(cv2.flip(cv2.resize(part, size), 1), np.uint8))
     scaled.setDevicePixelRatio(ratio)
     painter.drawImage(shown.topLeft().toPoint(), scaled)
     if sight.mouth:

@@ -4,15 +4,17 @@ from collections import deque
 from collections.abc import Iterable
 
 import numpy as np
-import pyqtgraph
-from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QPainter
+from PySide6.QtCore import QLineF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPen
 from PySide6.QtWidgets import QFrame
+
+# It holds 25 MB, and the Read page does without it.
+lazy import pyqtgraph
 
 from lipwise.app.figures.palette import series_colour, viseme_colour
 from lipwise.app.widgets.controls import column
 from lipwise.app.widgets.notation import symbol
-from lipwise.app.widgets.painting import LEFT, Painted, fill, font, ink_on, write
+from lipwise.app.widgets.painting import LEFT, Painted, fill, ink_on, write
 from lipwise.app.widgets.theme import colours
 from lipwise.app.window.live import Live
 from lipwise.core.aliases import Seconds
@@ -76,45 +78,50 @@ class _Timeline(Painted):
         paint_visemes(painter, area, self.partial, self.now - _SPAN, self.now)
 
 
+class _Curves(Painted):
+    def __init__(self) -> None:
+        super().__init__(least_height=50)
+        # A time and each trace's level, from 0 to 1. Levels are NaN where no lips were seen.
+        self.samples: deque[tuple[Seconds, float, float]] = deque()
+
+    def paint(self, painter: QPainter, area: QRectF) -> None:
+        times, *traces = np.reshape(self.samples, (-1, 3)).T
+        across = area.right() + (times - times[-1:]) * area.width() / _SPAN
+        for index, (name, levels) in enumerate(zip(_NAMES, traces, strict=True)):
+            colour = series_colour(index)
+            foot = area.bottom() - _LEVELS[index] * area.height() - 4
+            write(painter, QRectF(4, foot - 16, area.width(), 16), name, colour, 13, LEFT)
+            points = np.column_stack([across, area.bottom() - levels * area.height()])
+            steps = np.hstack([points[:-1], points[1:]])
+            painter.setPen(QPen(QColor(colour), 2, c=Qt.PenCapStyle.RoundCap))
+            # Qt smooths short lines far quicker than one long one.
+            painter.drawLines([QLineF(*step) for step in steps[np.isfinite(steps).all(1)].tolist()])
+
+
 class Traces(QFrame):
     def __init__(self, live: Live) -> None:
         super().__init__()
         self.setProperty("role", "card")
         self._feed = live.feed
-        self._samples: deque[tuple[Seconds, float, float]] = deque()
         self._rest: np.ndarray[tuple[int], np.dtype[np.float64]] | None = None
         self._timeline = _Timeline()
         self._timeline.setFixedHeight(26)
-        self._plot, view = still_plot()
-        view.setRange(xRange=(-_SPAN, 0), yRange=(0, 1), padding=0)
-        self._curves, width = [], 2 * self.devicePixelRatioF()
-        for index, name in enumerate(_NAMES):
-            pen = pyqtgraph.mkPen(series_colour(index), width=width)
-            self._curves.append(pyqtgraph.PlotCurveItem(pen=pen, antialias=True, connect="finite"))
-            title = pyqtgraph.TextItem(name, series_colour(index), anchor=(0, 1))
-            title.setFont(font(13))
-            title.setPos(-_SPAN, _LEVELS[index])
-            view.addItem(self._curves[-1])
-            view.addItem(title)
-        self.setLayout(column((self._plot, 1), self._timeline, margin=10, spacing=4))
+        self._curves = _Curves()
+        self.setLayout(column((self._curves, 1), self._timeline, margin=10, spacing=4))
         live.sighted.connect(self._on_sight)
 
-    def sizeHint(self) -> pyqtgraph.QtCore.QSize:
-        return self.minimumSizeHint()
-
     def clear(self) -> None:
-        self._samples.clear()
+        self._curves.samples.clear()
         self._rest, self._timeline.settled = None, []
 
     def _on_sight(self, sight: Sight) -> None:
         if not self.isVisible():
             return
-        self._samples.append((sight.time, *self._levels(sight)))
-        while sight.time - self._samples[0][0] > _SPAN:
-            self._samples.popleft()
-        times, *values = np.array(self._samples).T
-        for curve, value in zip(self._curves, values, strict=True):
-            curve.setData(times - sight.time, value)
+        samples = self._curves.samples
+        samples.append((sight.time, *self._levels(sight)))
+        while sight.time - samples[0][0] > _SPAN:
+            samples.popleft()
+        self._curves.update()
         timeline, ended = self._timeline, sight.utterance
         timeline.settled = [each for each in timeline.settled if each.end > sight.time - _SPAN]
         timeline.settled += ended.visemes if ended and ended.accepted else ()
