@@ -36,6 +36,7 @@ def run_window(
 
     from lipwise.app.widgets.theme import STYLE
     from lipwise.app.window.log import start_log
+    from lipwise.app.window.memory import save_memory
     from lipwise.app.window.shell import Window
     from lipwise.app.window.work import message_for
 
@@ -45,6 +46,7 @@ def run_window(
             os._exit(2)
 
     forget_opencv_qt()
+    save_memory()
     start_log()
     qInstallMessageHandler(on_message)
     application = QApplication(["lipwise"])

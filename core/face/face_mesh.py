@@ -5,8 +5,10 @@ landmarker task cannot run, and would smooth. So its embedder task runs that net
 is followed here.
 """
 
+import importlib
+import sys
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
 from importlib.resources import files
 from typing import Any
 
@@ -43,6 +45,7 @@ class FaceMesh:
     """MediaPipe's face detectors and its refined mesh. Pictures are RGB."""
 
     def __init__(self) -> None:
+        _import_without_pyplot()
         with IMPORTING:
             from mediapipe import Image, ImageFormat
             from mediapipe.tasks.python import BaseOptions, vision
@@ -101,6 +104,20 @@ class FaceMesh:
             return None
         eyes = np.array([(eye.x, eye.y) for eye in faces[0].keypoints[:2]])
         return _view_of(_square(faces[0]), eyes * picture.shape[1::-1])
+
+
+@cache
+def _import_without_pyplot() -> None:
+    """MediaPipe imports pyplot, at 45 MB, for one function that Lipwise never calls."""
+    with IMPORTING:
+        mode, chooser = sys.get_lazy_imports(), sys.get_lazy_imports_filter()
+        sys.set_lazy_imports_filter(lambda importer, name, names: name == "matplotlib.pyplot")
+        sys.set_lazy_imports("all")
+        try:
+            importlib.import_module("mediapipe")
+        finally:
+            sys.set_lazy_imports(mode)
+            sys.set_lazy_imports_filter(chooser)
 
 
 def _square(detection: Any) -> Square:
