@@ -15,6 +15,50 @@ from PyInstaller.utils.hooks import (
 )
 from PySide6.QtGui import QImage
 
+# Optional imports of the libraries, on paths that Lipwise never takes.
+UNUSED_MODULES = [
+    "PIL._avif",
+    "PIL._imagingcms",
+    "PIL._imagingft",
+    "PIL._imagingtk",
+    "PIL._webp",
+    "PySide6.QtTest",
+    "fontTools.ttLib",
+    "matplotlib.pyplot",
+    "numba.np.ufunc.omppool",
+    "numba.np.ufunc.tbbpool",
+    "pyqtgraph.examples",
+    "pyqtgraph.opengl",
+    "readline",
+    "setuptools",
+    "sounddevice",
+    "tkinter",
+    # Elsewhere Qt's voices need it.
+    *["PySide6.QtNetwork"] * (sys.platform == "linux"),
+]
+UNUSED_FILES = re.compile(
+    r"""
+    PySide6/(Qt/)?translations/
+    | PySide6/(Qt/)?plugins/(
+        egldeviceintegrations/ | generic/ | networkinformation/ | tls/ | xcbglintegrations/
+        | wayland-graphics-integration-client/
+        | imageformats/(?!(lib)?qsvg)
+        | platforms/libq(eglfs|linuxfb|minimal|vkkhrdisplay|vnc)
+        # It would bring all of GTK. The desktop portal gives the system's dialogs without it.
+        | platformthemes/libqgtk3
+    )
+    | cv2/data/.*xml
+    | matplotlib/mpl-data/(
+        images/ | sample_data/ | fonts/(afm|pdfcorefonts)/ | fonts/ttf/(STIX|DejaVuSerif).*ttf
+    )
+    | pyqtgraph/icons/peegee/
+    | sklearn/datasets/(data|descr|images)/
+    | [^/]+\.dist-info/(RECORD|sboms/)
+    | .*\.(pyi|pyx|pxd|tp)$
+    """,
+    re.VERBOSE,
+)
+
 here, made = Path(SPECPATH), Path(workpath)
 icon, licences = made / "lipwise.png", made / "THIRD-PARTY-LICENCES.txt"
 assert QImage(str(files("lipwise.resources") / "style/icon.svg")).save(str(icon))
@@ -45,8 +89,8 @@ analysis = Analysis(
         *collect_submodules("lipwise.app"),
         *collect_submodules("lipwise.core"),
     ],
-    excludes=["tkinter"],
-    hooksconfig={"matplotlib": {"backends": "Agg"}},
+    excludes=UNUSED_MODULES,
+    hooksconfig={"matplotlib": {"backends": ["Agg", "SVG"]}},
     # Numba keys its cache on the source files.
     module_collection_mode={"lipwise": "py"},
 )
@@ -58,7 +102,12 @@ program = EXE(
     icon=None if sys.platform == "linux" else str(icon),
     console=sys.platform != "darwin",
 )
-folder = COLLECT(program, analysis.binaries, analysis.datas, name="Lipwise")
+contents = [
+    entry
+    for entry in (*analysis.binaries, *analysis.datas)
+    if not UNUSED_FILES.match(Path(entry[0]).as_posix())
+]
+folder = COLLECT(program, contents, name="Lipwise")
 extras = Path(DISTPATH) / "Lipwise"
 for file in (icon, licences, here / "lipwise.desktop", here.parent / "LICENSE"):
     shutil.copy(file, extras)
