@@ -1,4 +1,4 @@
-"""State posteriors by the forward-backward algorithm (Rabiner, 1989, §III.A)."""
+"""State posteriors by the scaled forward-backward algorithm (Rabiner, 1989, §V.A)."""
 
 import math
 
@@ -8,8 +8,10 @@ import numpy as np
 from lipwise.core.aliases import Floats, Ints
 from lipwise.core.hmm.graph import StateGraph
 
-# Beyond this difference, the smaller of two log probabilities is lost in rounding.
-_NEGLIGIBLE = 16.0
+# A state that is this far behind may yet be the only way to the end, so it must not round to zero.
+_LEAST_SHARE = 1e-200
+_LEAST_SCORE = -200.0
+_NEGLIGIBLE = 1e-12
 
 
 def posteriors(graph: StateGraph, scores: Floats) -> tuple[Floats, float]:
@@ -19,58 +21,62 @@ def posteriors(graph: StateGraph, scores: Floats) -> tuple[Floats, float]:
     """
     if scores.ndim != 2 or scores.shape[1] != len(graph.emissions):
         raise ValueError(f"got scores {scores.shape}, expected {len(graph.emissions)} wide")
-    scores = np.ascontiguousarray(scores, np.float32)
-    return _posteriors(*graph.arrays, graph.start, graph.final, scores)
+    tops = scores.max(1, keepdims=True)
+    odds = np.exp(np.maximum(scores - tops, _LEAST_SCORE), dtype=np.float64)
+    columns, first, sources, log_probs = graph.arrays
+    arcs, final = (np.exp(each, dtype=np.float64) for each in (log_probs, graph.final))
+    gamma, likelihood = _posteriors(columns, first, sources, arcs, graph.start, final, odds)
+    return gamma, likelihood + float(tops.sum(dtype=np.float64))
 
 
 @numba.njit(cache=True, nogil=True, inline="always")
-def _log_add(a: float, b: float) -> float:
-    high, low = max(a, b), min(a, b)
-    if low > high - _NEGLIGIBLE:
-        return high + math.log(np.float32(1) + math.exp(np.float32(low - high)))
-    return high
+def _arriving(first: Ints, sources: Ints, arcs: Floats, before: Floats, state: int) -> float:
+    # Unsigned indices spare Numba its checks for negative ones.
+    total = 0.0
+    for arc in range(np.uint32(first[state]), np.uint32(first[state + 1])):
+        total += before[np.uint32(sources[np.uint32(arc)])] * arcs[np.uint32(arc)]
+    return total
 
 
-@numba.njit(cache=True, nogil=True)
+@numba.njit(cache=True, nogil=True, error_model="numpy")
 def _posteriors(
-    columns: Ints,
-    first: Ints,
-    sources: Ints,
-    log_probs: Floats,
-    start: int,
-    final: Floats,
-    scores: Floats,
+    columns: Ints, first: Ints, sources: Ints, arcs: Floats, start: int, final: Floats, odds: Floats
 ) -> tuple[Floats, float]:
-    n_frames, n_emitting, n_states = len(scores), len(columns), len(final)
-    alpha = np.full((n_frames + 1, n_states), -np.inf)
-    alpha[0, start] = 0.0
+    n_frames, n_emitting, n_states = len(odds), len(columns), len(final)
+    alpha, likelihood = np.zeros((n_frames + 1, n_states)), 0.0
+    alpha[0, start] = 1.0
     for frame in range(n_frames + 1):
-        for state in range(0 if frame else n_emitting, n_states):
-            emits = state < n_emitting
-            total = alpha[frame, state]
-            for arc in range(first[state], first[state + 1]):
-                total = _log_add(total, alpha[frame - emits, sources[arc]] + log_probs[arc])
-            alpha[frame, state] = total + scores[frame - 1, columns[state]] if emits else total
+        now = alpha[frame]
+        if frame:
+            before, emitted, total = alpha[frame - 1], odds[frame - 1], 0.0
+            for state in range(n_emitting):
+                arriving = _arriving(first, sources, arcs, before, state)
+                now[state] = arriving * emitted[np.uint32(columns[state])]
+                total += now[state]
+            likelihood += math.log(total)
+            for state in range(n_emitting):
+                now[state] = max(now[state] / total, _LEAST_SHARE * (now[state] > 0))
+        for state in range(n_emitting, n_states):
+            now[state] += _arriving(first, sources, arcs, now, state)
 
-    likelihood = -np.inf
-    for state in range(n_states):
-        likelihood = _log_add(likelihood, alpha[n_frames, state] + final[state])
-    gamma = np.zeros((n_frames, n_emitting), np.float32)
-    if likelihood == -np.inf:
-        return gamma, likelihood
+    gamma, shares = np.zeros((n_frames, n_emitting), np.float32), alpha[n_frames] * final
+    ending = shares.sum()
+    if ending == 0:
+        return gamma, -np.inf
 
-    beta, earlier = final.astype(np.float64), np.empty(n_states)
+    # Each state hands its posterior back to the states that it came from.
+    shares, earlier = shares / ending, np.empty(n_states)
     for frame in range(n_frames, 0, -1):
-        earlier[:] = -np.inf
+        earlier[:] = 0.0
         for state in range(n_states - 1, -1, -1):
-            share = alpha[frame, state] + beta[state] - likelihood
-            if share < -2 * _NEGLIGIBLE:
+            if shares[state] < _NEGLIGIBLE:
                 continue
-            onward, into = beta[state], beta
+            before, into = alpha[frame], shares
             if state < n_emitting:
-                gamma[frame - 1, state] = math.exp(share)
-                onward, into = onward + scores[frame - 1, columns[state]], earlier
+                gamma[frame - 1, state] = shares[state]
+                before, into = alpha[frame - 1], earlier
+            share = shares[state] / _arriving(first, sources, arcs, before, state)
             for arc in range(first[state], first[state + 1]):
-                into[sources[arc]] = _log_add(into[sources[arc]], onward + log_probs[arc])
-        beta, earlier = earlier, beta
-    return gamma, likelihood
+                into[sources[arc]] += share * before[sources[arc]] * arcs[arc]
+        shares, earlier = earlier, shares
+    return gamma, likelihood + math.log(ending)

@@ -11,9 +11,16 @@ from lipwise.core.aliases import Floats, Ints
 _VARIANCE_FLOOR = 1e-4
 
 
+@numba.njit(cache=True, nogil=True)
 def moments(features: Floats) -> Floats:
     """`(T, n)` to `(T, 1 + 2n)`, as `[1, x, x²]`. A Gaussian's log likelihood is linear in them."""
-    return np.hstack([np.ones((len(features), 1), np.float32), features, features * features])
+    length, width = features.shape
+    found = np.ones((length, 1 + 2 * width), features.dtype)
+    for t in range(length):
+        for column in range(width):
+            found[t, 1 + column] = features[t, column]
+            found[t, 1 + width + column] = features[t, column] ** 2
+    return found
 
 
 def pool(statistics: Floats, classes: Ints, n_classes: int) -> Floats:

@@ -2,9 +2,10 @@
 
 from dataclasses import dataclass
 
+import numba
 import numpy as np
 
-from lipwise.core.aliases import Floats, Seconds
+from lipwise.core.aliases import Floats, Ints, Seconds
 
 RATE = 50
 
@@ -13,9 +14,9 @@ def n_frames(duration: Seconds) -> int:
     return round(duration * RATE)
 
 
-def frame_times(origin: Seconds, until: Seconds, first: int = 0) -> Floats:
-    """The times at RATE from `origin`, without the `first` of them."""
-    return np.asarray(origin + np.arange(first, int((until - origin) * RATE + 1e-6) + 1) / RATE)
+def frames_until(elapsed: Seconds) -> int:
+    """How many frames at RATE have begun, the one at zero included."""
+    return int(elapsed * RATE + 1e-6) + 1
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,20 +34,28 @@ class Track:
         return interpolate(self.parameters, np.interp(times, self.times, np.arange(len(self))))
 
     def frame_times(self) -> Floats:
-        return frame_times(self.times[0], self.times[-1])
+        return np.asarray(
+            self.times[0] + np.arange(frames_until(self.times[-1] - self.times[0])) / RATE
+        )
 
     def frames(self) -> Floats:
         """`(frames, N_PARAMETERS)` at RATE, from the first time on."""
         return self.at(self.frame_times())
 
 
+@numba.njit(cache=True, nogil=True)
 def interpolate(rows: Floats, places: Floats) -> Floats:
-    """`(T, n)` rows at fractional indices, as `(len(places), n)`."""
-    before = places.astype(np.intp)
-    low, high = rows[before], rows[np.minimum(before + 1, len(rows) - 1)]
-    return np.asarray(
-        low + (places - before).astype(np.float32)[:, None] * (high - low), np.float32
-    )
+    """`(T, n)` rows at fractional indices, as `(len(places), n)`. The ends are held."""
+    found, last = np.empty((len(places), rows.shape[1]), np.float32), len(rows) - 1
+    if last < 0 < len(places):
+        raise ValueError("got no rows to interpolate")
+    for index in range(len(places)):
+        before = min(max(int(places[index]), 0), last)
+        low, high, row = rows[before], rows[min(before + 1, last)], found[index]
+        share = np.float32(places[index] - before)
+        for column in range(len(row)):
+            row[column] = low[column] + share * (high[column] - low[column])
+    return found
 
 
 def splice(frames: Floats, offsets: range) -> Floats:
@@ -55,9 +64,21 @@ def splice(frames: Floats, offsets: range) -> Floats:
     return np.asarray(frames.take(index, axis=0, mode="clip"))
 
 
-def stacked_deltas(frames: Floats, offsets: range) -> Floats:
-    """The steps between each of `(T, n)` frames' neighbours: `(T, n * (len(offsets) - 1))`."""
-    return np.diff(splice(frames, offsets), axis=1).reshape(len(frames), -1)
+@numba.njit(cache=True, nogil=True)
+def stacked_deltas(frames: Floats, columns: Ints, offsets: Ints, at: Ints) -> Floats:
+    """The steps between the neighbours of some frames. The ends are repeated.
+
+    `(len(at), (len(offsets) - 1) * len(columns))`
+    """
+    steps = np.empty((len(at), len(offsets) - 1, len(columns)), np.float32)
+    for index in range(len(at)):
+        for step in range(len(offsets) - 1):
+            low = frames[min(max(at[index] + offsets[step], 0), len(frames) - 1)]
+            high = frames[min(max(at[index] + offsets[step + 1], 0), len(frames) - 1)]
+            row = steps[index, step]
+            for place in range(len(columns)):
+                row[place] = high[np.uint32(columns[place])] - low[np.uint32(columns[place])]
+    return steps.reshape(len(at), (len(offsets) - 1) * len(columns))
 
 
 def delta(frames: Floats) -> Floats:

@@ -7,24 +7,26 @@ that may only have paused is held until the lips either finish it, begin another
 
 import itertools
 import math
+from bisect import bisect
 from collections import deque
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
+import numba
 import numpy as np
 
-from lipwise.core.aliases import Bools, Floats, Seconds
+from lipwise.core.aliases import Bools, Floats, Ints, Seconds
 from lipwise.core.face.take import Mouth
 from lipwise.core.hmm.viterbi import Path, Viterbi
-from lipwise.core.lips.features import RATE, Track, frame_times, n_frames
+from lipwise.core.lips.features import RATE, Track, n_frames
 from lipwise.core.lips.lip_model import N_PARAMETERS
 from lipwise.core.lips.movement import MARGIN, near
 from lipwise.core.reading.candidate import Candidate
+from lipwise.core.reading.resampler import Resampler
 from lipwise.core.reading.utterance import Partial, Stretch, Utterance, visemes_of
 from lipwise.core.recognition.gaussian_model import LOOKAHEAD
-from lipwise.core.recognition.graphs import AFTER
+from lipwise.core.recognition.graphs import UNENDED
 from lipwise.core.recognition.recogniser import Recogniser
-from lipwise.core.recognition.units import FILLER
 from lipwise.core.recognition.verdict import (
     CHECKS,
     GIVE_UP,
@@ -55,9 +57,9 @@ class Reader:
         self.recogniser, self.viseme_map = recogniser, viseme_map
         self.successor = recogniser  # may be set from any thread
         self._search = Viterbi(recogniser.graph.states, memory=_MEMORY)
-        self._frames: deque[Floats] = deque(maxlen=_MEMORY + LOOKAHEAD)
+        self._frames = Resampler(_MEMORY + LOOKAHEAD)
         self._decided: deque[Utterance] = deque()
-        self._origin = self._now = 0.0
+        self._now = 0.0
         # After a face is lost in mid-sentence, what follows at once is only the rest of it.
         self._broken = False
         self.reset()
@@ -71,10 +73,10 @@ class Reader:
     def push(self, time: Seconds, parameters: Floats | None) -> Utterance | None:
         """One video frame's lip parameters, or None where it shows no face."""
         self._now = time
-        if self._last and not 0 <= time - self._last[0] <= MAX_GAP:
+        if (last := self._frames.time) is not None and not 0 <= time - last <= MAX_GAP:
             self._decided.extend(self.interrupt())
         if parameters is not None:
-            self._resample(time, parameters)
+            self._frames.push(time, parameters)
             if self._advance(LOOKAHEAD):
                 self._decide()
         return self._decided.popleft() if self._decided else None
@@ -94,7 +96,7 @@ class Reader:
                 time - mouth.time < _BETWEEN
                 and (parameters := self.parameters_of(mouth)) is not None
             ):
-                self._resample(mouth.time, parameters)
+                self._frames.push(mouth.time, parameters)
 
     def interrupt(self) -> list[Utterance]:
         """The face is gone, perhaps in mid-sentence."""
@@ -133,7 +135,7 @@ class Reader:
         graph, path = self.recogniser.graph, self._path
         if path is None or graph.tags(path).max() < 0:
             return Partial()
-        times = self._times(len(path.states) + self._count - self._scored)
+        times = self._frames.times(len(path.states) + self._frames.count - self._scored)
         if self.viseme_map:
             stretch = self._stretch(self._active(path))
             path = self.recogniser.plain_so_far(stretch.frames, self.viseme_map) or path
@@ -144,10 +146,9 @@ class Reader:
     def reset(self, *, broken: bool = False) -> None:
         """Forget whatever is under way. If that was `broken` off, the rest of it is refused too."""
         self._broken |= broken
-        self._last: tuple[Seconds, Floats] | None = None
         self._stirred = -math.inf
-        self._frames.clear()
-        self._count = self._scored = 0
+        self._frames.reset()
+        self._scored = 0
         self._listen()
 
     def _listen(self) -> None:
@@ -156,66 +157,50 @@ class Reader:
         self._checked = 0
         self._held: Candidate | None = None
 
-    def _times(self, count: int) -> Floats:
-        return np.asarray(self._origin + np.arange(self._count - count, self._count) / RATE)
-
-    def _latest(self, count: int) -> Floats:
-        return np.array(list(itertools.islice(reversed(self._frames), count))[::-1])
-
-    def _resample(self, time: Seconds, parameters: Floats) -> None:
-        if self._last is None:
-            self._origin = time
-        before, earlier = self._last or (time, parameters)
-        due = frame_times(self._origin, time, self._count)
-        self._frames.extend(
-            Track(np.array([before, time]), np.array([earlier, parameters])).at(due)
-        )
-        self._count += len(due)
-        self._last = time, parameters
-
     def _advance(self, held_back: int) -> bool:
         """Search on, through all but the last frames. Whether there were any to search."""
-        ready = self._count - held_back - self._scored
+        ready = self._frames.count - held_back - self._scored
         if ready <= 0:
             return False
-        window = self._latest(LOOKAHEAD + ready + held_back)
+        window = self._frames.latest(LOOKAHEAD + ready + held_back)
         end = len(window) - held_back
-        self._search.push(self.recogniser.quick_scores(window)[end - ready : end])
+        self._search.push(self.recogniser.quick_scores(window, np.arange(end - ready, end)))
         self._scored += ready
         self._path = self._search.best(complete=False)
         return True
 
     def _active(self, path: Path) -> Bools:
-        graph = self.recogniser.graph
-        return np.asarray((graph.tags(path) >= 0) | (graph.emissions(path) == FILLER))
+        return np.asarray(self.recogniser.graph.activity[path.states] > 0)
 
     def _decide(self) -> None:
-        if self._path is None or not (active := self._active(self._path)).any():
+        activity = self.recogniser.graph.activity
+        length, stillness, silence = _ages(activity, self._path.states) if self._path else (-1,) * 3
+        if length < 0:
             self._checked = 0
             return
         self._stirred = self._now
-        unended = active & (self.recogniser.graph.tags(self._path) != AFTER)
-        stillness, silence = (int(frames[::-1].argmax()) / RATE for frames in (active, unended))
-        now = Ending(stillness=stillness, length=(len(active) - 1 - int(active.argmax())) / RATE)
-        passed = sum(pause >= check for pause in (stillness, silence) for check in CHECKS)
+        now = Ending(stillness=stillness, length=length)
+        passed = bisect(CHECKS, stillness) + bisect(CHECKS, silence)
         before, self._checked = self._checked, passed
         if passed > before or has_ended(now):
             self._conclude(now)
 
     def _stretch(self, active: Bools) -> Stretch:
-        speech = np.pad(active, (0, self._count - self._scored))
+        speech = np.pad(active, (0, self._frames.count - self._scored))
         kept = near(speech, MARGIN)
         first = int(kept.argmax())
-        times, frames = self._times(len(kept) - first), self._latest(len(kept) - first)
+        times, frames = (
+            self._frames.times(len(kept) - first),
+            self._frames.latest(len(kept) - first),
+        )
         return Stretch(times[kept[first:]], frames[kept[first:]], speech[kept])
 
     def _conclude(self, now: Ending, *, cut_short: bool = False) -> None:
         found, held = self._candidate(cut_short=cut_short), self._held
         if found:
-            now = replace(
-                now,
+            now = now._replace(
                 # The words may run on into the frames that the first pass has yet to score.
-                silence=max(0.0, self._origin + self._scored / RATE - found.end),
+                silence=max(0.0, self._frames.origin + self._scored / RATE - found.end),
                 duration=found.ranking.duration,
                 is_sure=found.verdict is Verdict.SURE,
                 is_final=self.recogniser.calibration.is_final(found.ranking.best),
@@ -232,8 +217,10 @@ class Reader:
             self._give(found)
         if found and held:
             # Another sentence may have begun meanwhile, so the search goes back for it.
-            after = n_frames(found.end + _SETTLING - self._origin)
-            self._scored = int(np.clip(after, self._count - n_frames(MAX_UTTERANCE), self._scored))
+            after = n_frames(found.end + _SETTLING - self._frames.origin)
+            self._scored = int(
+                np.clip(after, self._frames.count - n_frames(MAX_UTTERANCE), self._scored)
+            )
 
     def _candidate(self, *, cut_short: bool) -> Candidate | None:
         if self._path is None or not (active := self._active(self._path)).any():
@@ -244,7 +231,7 @@ class Reader:
         calibration = self.recogniser.calibration
         evidence = calibration.evidence(ranking, model.vocabulary)
         found = Candidate(ranking, stretch, evidence)
-        lost_its_start = self._broken and found.start - self._origin < MARGIN
+        lost_its_start = self._broken and found.start - self._frames.origin < MARGIN
         lost_its_end = cut_short and not calibration.is_final(ranking.best)
         evidence = replace(
             evidence,
@@ -261,6 +248,18 @@ class Reader:
         if found.verdict is Verdict.SURE or not is_twitch:
             best = Utterance.of(found.ranking, found.evidence, found.stretch, recogniser, self._now)
             self._decided.append(best.under(shown) if shown else best)
+
+
+@numba.njit(cache=True, nogil=True)
+def _ages(activity: Ints, states: Ints) -> tuple[Seconds, Seconds, Seconds]:
+    """Since a path's first movement (negative with none), its last, and its last before the end."""
+    first, last, unended = len(states), -1, len(states) - 1
+    for frame, state in enumerate(states):
+        if activity[state]:
+            first, last = min(first, frame), frame
+            unended = frame if activity[state] == UNENDED else unended
+    now = len(states) - 1
+    return (now - first) / RATE, (now - last) / RATE, (now - unended) / RATE
 
 
 def samples_of(track: Track) -> Iterator[Sample]:

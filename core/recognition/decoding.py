@@ -4,9 +4,10 @@ import math
 from dataclasses import dataclass
 from functools import cached_property
 
+import numba
 import numpy as np
 
-from lipwise.core.aliases import Bools, Floats
+from lipwise.core.aliases import Bools, Floats, Ints
 from lipwise.core.hmm.forward_backward import posteriors
 from lipwise.core.hmm.gaussians import pool
 from lipwise.core.hmm.viterbi import Path, Viterbi, best_path
@@ -99,14 +100,20 @@ class Decoding:
         return self.graph.text(best_path(states, scores))
 
 
+@numba.njit(cache=True, nogil=True)
 def lenient(scores: Floats) -> Floats:
     """`(T, states)` scores in context, with allowance for the words that were never recorded.
 
     Those are built from other words' sounds, so they never fit as closely as a recorded word does.
     """
-    scores = scores - scores.max(1, keepdims=True)
-    scores[:, N_SILENT:N_PLAIN] *= _UNRECORDED
-    return np.asarray(scores)
+    found = np.empty(scores.shape, np.float32)
+    for t in range(len(scores)):
+        row, given, top = found[t], scores[t], _top(scores[t])
+        for state in range(len(row)):
+            row[state] = given[state] - top
+        for state in range(N_SILENT, min(N_PLAIN, len(row))):
+            row[state] *= np.float32(_UNRECORDED)
+    return found
 
 
 def graph_scores(graph: WordGraph, scores: Floats, filler_cost: float) -> Floats:
@@ -114,9 +121,30 @@ def graph_scores(graph: WordGraph, scores: Floats, filler_cost: float) -> Floats
 
     The filler stands for anything at all, a fixed distance behind whatever fits best.
     """
-    scores = scores - scores.max(1, keepdims=True)
-    scores[:, FILLER] = -filler_cost
-    return np.take(scores, graph.states.emissions, 1)
+    if scores.shape[1] <= graph.states.emissions[-1]:
+        raise ValueError(f"got scores {scores.shape}, too few for the graph")
+    return _behind_best(scores, graph.states.emissions, filler_cost)
+
+
+@numba.njit(cache=True, nogil=True)
+def _behind_best(scores: Floats, emissions: Ints, filler_cost: float) -> Floats:
+    found = np.empty((len(scores), len(emissions)), np.float32)
+    for t in range(len(scores)):
+        row, given, top = found[t], scores[t], _top(scores[t])
+        for place, state in enumerate(emissions):
+            row[place] = -filler_cost if state == FILLER else given[np.uint32(state)] - top
+    return found
+
+
+@numba.njit(cache=True, nogil=True)
+def _top(row: Floats) -> np.float32:
+    # Four at a time, since each comparison would otherwise wait for the last.
+    a = b = c = d = row[-1]
+    for i in range(0, len(row) - 3, 4):
+        a, b, c, d = max(a, row[i]), max(b, row[i + 1]), max(c, row[i + 2]), max(d, row[i + 3])
+    for i in range(len(row) // 4 * 4, len(row)):
+        a = max(a, row[i])
+    return np.float32(max(a, b, c, d))
 
 
 def decode(graph: WordGraph, scores: Floats, *, filler_cost: float = math.inf) -> Decoding | None:

@@ -20,6 +20,7 @@ from lipwise.core.visemes.viseme_map import GARBAGE, VisemeMap, phoneme_map
 from lipwise.core.vocabulary.phonemes import PHONEMES
 
 LOOKAHEAD = 6
+_OFFSETS = np.arange(-LOOKAHEAD, LOOKAHEAD + 1, 2)
 # Neighbouring frames say much the same, so their log likelihoods are scaled down.
 SCALE = 0.2
 # What a prior is worth, in frames. Variances are best nearly tied.
@@ -52,9 +53,9 @@ class Size:
         return cls(leading(shape, appearance, crop), kept)
 
 
-def deltas(frames: Floats, columns: Ints) -> Floats:
+def deltas(frames: Floats, columns: Ints, at: Ints | None = None) -> Floats:
     """`(T, 6 * len(columns))`: steps of 40 ms, over LOOKAHEAD frames either side of each."""
-    return stacked_deltas(frames[:, columns], range(-LOOKAHEAD, LOOKAHEAD + 1, 2))
+    return stacked_deltas(frames, columns, _OFFSETS, np.arange(len(frames)) if at is None else at)
 
 
 @dataclass(frozen=True, eq=False)
@@ -96,9 +97,9 @@ class GaussianModel:
         statistics = pool(moments(features), np.concatenate(states), len(units))
         return cls(units, size.columns, transform, statistics)
 
-    def features(self, frames: Floats) -> Floats:
-        """`(T, dimensions)` discriminants of `(T, N_PARAMETERS)` frames."""
-        return deltas(frames, self.columns) @ self.transform
+    def features(self, frames: Floats, at: Ints | None = None) -> Floats:
+        """`(T, dimensions)` discriminants of `(T, N_PARAMETERS)` frames, or of those `at` some."""
+        return deltas(frames, self.columns, at) @ self.transform
 
     def recorded_phonemes(self) -> tuple[str, ...]:
         counts = np.bincount(self.units.plain, self.statistics[:, 0], N_PLAIN)[N_SILENT::STATES]
@@ -149,7 +150,7 @@ class GaussianScorer:
         return self.of_moments(moments(self._model.features(frames)))
 
     def of_moments(self, sequence: Floats) -> Floats:
-        return np.take(sequence @ self._weights, self._columns, 1)
+        return (sequence @ self._weights).take(self._columns, 1)
 
 
 def tied_gaussians(

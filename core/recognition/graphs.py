@@ -15,6 +15,8 @@ from lipwise.core.vocabulary.grammar import Grammar
 
 # A state's tag is its word's index, or one of these. UNFINISHED is a pause where no sentence ends.
 BEFORE, PAUSE, UNFINISHED, AFTER = -1, -2, -3, -4
+# A state's activity: zero in silence, or movement after the sentence, or movement before its end.
+TRAILING, UNENDED = 1, 2
 
 _STEP = math.log(0.5)
 _PAUSE = -8.0
@@ -42,6 +44,13 @@ class WordGraph:
         """For each word, the first that is spelt so."""
         first: dict[str, int] = {}
         return np.array([first.setdefault(word.spelling, i) for i, word in enumerate(self.words)])
+
+    @cached_property
+    def activity(self) -> Ints:
+        """For each emitting state."""
+        tags, emissions = self.states.tags, self.states.emissions[self.states.columns]
+        moving = (tags >= 0) | (emissions == FILLER)
+        return np.where(moving, np.where(tags == AFTER, TRAILING, UNENDED), 0)
 
     def tags(self, path: Path) -> Ints:
         return self.states.tags[path.states]

@@ -47,22 +47,22 @@ def rank(
         return None
     speeds = speeds_of(frames)
     moving = ~_paused(speeds, decodings[0])
-    directions, places = templates.directions(frames[moving]), np.cumsum([0, *moving]).tolist()
+    frames, places = frames[moving], np.cumsum([0, *moving]).tolist()
 
     def match(decoding: Decoding, view: slice) -> Match:
         spans = []
         for span in decoding.spans:
             # Each word keeps a row, however much of it is a pause.
-            start = min(places[span.start], len(directions) - STEP)
+            start = min(places[span.start], len(frames) - STEP)
             spans.append(Span(span.word, start, max(places[span.end], start + STEP)))
-        return templates.match(directions, decoding.transcript, spans, view)
+        return templates.match(frames, decoding.transcript, spans, view)
 
-    matches = [match(each, FINE) for each in decodings]
-    similarities = np.array([match.similarity for match in matches])
-    # A sentence with no template is neither helped nor hindered.
-    neutral = 0.0 if np.isnan(similarities).all() else np.nanmean(similarities)
     totals = np.array([d.path.log_prob for d in decodings]) / decodings[0].spoken.sum()
-    totals += _TEMPLATE_WEIGHT * np.nan_to_num(similarities, nan=neutral)
+    if len(decodings) > 1:
+        similarities = np.array([match(each, FINE).similarity for each in decodings])
+        # A sentence with no template is neither helped nor hindered.
+        neutral = 0.0 if np.isnan(similarities).all() else np.nanmean(similarities)
+        totals += _TEMPLATE_WEIGHT * np.nan_to_num(similarities, nan=neutral)
     order = np.argsort(-totals, kind="stable")
     best = decodings[order[0]]
     return Ranking(

@@ -5,7 +5,8 @@ from functools import lru_cache
 
 import numpy as np
 
-from lipwise.core.aliases import Bools, Floats
+from lipwise.core.aliases import Bools, Floats, Ints
+from lipwise.core.hmm.gaussians import moments
 from lipwise.core.hmm.viterbi import Path, Viterbi
 from lipwise.core.lips.features import interpolate
 from lipwise.core.recognition.decoding import Decoding, decode, graph_scores, lenient
@@ -44,16 +45,17 @@ class Recogniser:
         self.model = model
         gaussians = model.gaussians
         self.graph = vocabulary_graph(model.vocabulary, gaussians.units)
-        best = (model.refinement or model).gaussians
+        best = self._gaussians = (model.refinement or model).gaussians
         self._in_context = GaussianScorer(best, best.in_context(model.best_map))
         self._plain = lru_cache(_CACHED_MAPS)(
             lambda viseme_map: GaussianScorer(gaussians, gaussians.plain(viseme_map))
         )
         self.calibration = (model.refinement or model).calibration
 
-    def quick_scores(self, frames: Floats) -> Floats:
+    def quick_scores(self, frames: Floats, at: Ints | None = None) -> Floats:
         """The Gaussians' `(T, graph's emissions)`. Each needs only LOOKAHEAD frames either side."""
-        scores = lenient(self._in_context(_KEENNESS * frames))
+        features = _KEENNESS * self._gaussians.features(frames, at)
+        scores = lenient(self._in_context.of_moments(moments(features)))
         scores[:, :FILLER] -= _SILENCE_COSTS
         return graph_scores(self.graph, scores, self.model.calibration.filler_cost)
 

@@ -6,24 +6,26 @@ poor picture lowers every similarity in it. The steady one keeps only what survi
 so it can be held to a limit.
 """
 
+import itertools
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from statistics import fmean
 
 import numpy as np
 
 from lipwise.core.aliases import Floats, Ints
-from lipwise.core.hmm.dtw import warped_cost
+from lipwise.core.hmm.dtw import warped_costs
 from lipwise.core.lips.features import stacked_deltas
 from lipwise.core.lips.lip_model import ALL_MODES, MODES, tilted
 from lipwise.core.recognition.graphs import Span
 from lipwise.core.recognition.units import Transcript
 
-_OFFSETS = range(-8, 9, 4)
+_OFFSETS, _COLUMNS = np.arange(-8, 9, 4), np.arange(MODES.stop)
 _GAINS = tilted(ALL_MODES, 0.15)
 N_STEADY = 40
-# The columns of each view in a row of `Templates.directions`.
+# The columns of each view in a template's rows.
 STEADY, FINE = slice(N_STEADY), slice(N_STEADY, None)
 STEP = 2  # frames
 _AROUND = 5  # frames either side of the words
@@ -56,42 +58,39 @@ class Templates:
         kept = tuple(each for each in self.templates if each.example not in examples)
         return replace(self, templates=kept)
 
-    def directions(self, frames: Floats) -> Floats:
-        """Which way the lips move around each of `(T, N_PARAMETERS)` frames, in both views.
+    def directions(self, frames: Floats, at: Ints, view: slice) -> Floats:
+        """Which way the lips move `at` some of `(T, N_PARAMETERS)` frames, in one view.
 
         Each is a unit vector, so steady light and expression drop out, as does the size.
         """
-        deltas = wide_deltas(frames)
-        views = deltas @ self.steady, deltas[:, len(_GAINS) : -len(_GAINS)]
-        return np.hstack([v / (np.linalg.norm(v, axis=1, keepdims=True) + 1e-6) for v in views])
+        deltas = wide_deltas(frames, at)
+        rows = deltas @ self.steady if view is STEADY else deltas[:, len(_GAINS) : -len(_GAINS)]
+        return np.asarray(rows / (np.sqrt(np.vecdot(rows, rows))[:, None] + 1e-6))
 
     def match(
-        self, directions: Floats, transcript: Transcript, spans: Sequence[Span], view: slice
+        self, frames: Floats, transcript: Transcript, spans: Sequence[Span], view: slice
     ) -> Match:
         """A sentence that was recorded whole is matched whole, and any other word by word."""
-        rows, starts = spoken_rows(directions, spans)
+        at, starts = spoken_frames(spans, len(frames))
+        rows = self.directions(frames, at, view)
         if transcript in self._pieces:
-            return Match(_nearest(rows, self._pieces[transcript], view))
-        words, lengths, ends = [], [], []
-        for place, (word, part) in enumerate(zip(transcript, np.split(rows, starts), strict=True)):
+            return Match(_nearest(self._pieces[transcript].costs(rows, view)))
+        total, count, ends = 0.0, 0, []
+        bounds = itertools.pairwise([0, *starts.tolist(), len(rows)])
+        for place, (word, (start, end)) in enumerate(zip(transcript, bounds, strict=True)):
             if pieces := self._pieces.get((word,)):
-                words.append(_nearest(part, pieces, view))
-                lengths.append(len(part))
-                is_telling = sum(len(piece) >= _LEAST_ROWS for piece in pieces) >= _LEAST_TAKES
-                if is_telling and place in (0, len(transcript) - 1):
-                    ends.append(words[-1])
-        return Match(float(np.average(words, weights=lengths)) if words else np.nan, tuple(ends))
+                similarity = _nearest(pieces.costs(rows[start:end], view))
+                total, count = total + similarity * (end - start), count + end - start
+                if place in (0, len(transcript) - 1) and pieces.are_telling:
+                    ends.append(similarity)
+        return Match(total / count if count else np.nan, tuple(ends))
 
     def agreement(self, transcript: Transcript) -> float:
         """The similarity of a sentence's takes to each other: NaN with fewer than two."""
-        takes = self._pieces.get(transcript, [])
-        if len(takes) < 2:
-            return np.nan
-        each = (_nearest(take, takes[:i] + takes[i + 1 :], STEADY) for i, take in enumerate(takes))
-        return float(np.mean(list(each)))
+        return pieces.agreement if (pieces := self._pieces.get(transcript)) else np.nan
 
     @cached_property
-    def _pieces(self) -> dict[Transcript, list[Floats]]:
+    def _pieces(self) -> dict[Transcript, _Pieces]:
         whole: dict[Transcript, list[Floats]] = defaultdict(list)
         inside: dict[Transcript, list[Floats]] = defaultdict(list)
         for template in self.templates:
@@ -99,22 +98,47 @@ class Templates:
             parts = np.split(template.rows, template.starts)
             for word, part in zip(template.transcript, parts, strict=True):
                 inside[word,].append(part)
-        return {key: found[:KEPT] for key, found in (inside | whole).items()}
+        return {key: _Pieces(found[:KEPT]) for key, found in (inside | whole).items()}
 
 
-def wide_deltas(frames: Floats) -> Floats:
-    return stacked_deltas(frames[:, MODES] * _GAINS, _OFFSETS)
+@dataclass(frozen=True, eq=False)
+class _Pieces:
+    """The takes of one word or sentence."""
+
+    takes: Sequence[Floats]
+
+    def costs(self, rows: Floats, view: slice) -> list[float]:
+        stacked, bounds = self._stacked
+        return list(warped_costs(1 - stacked[:, view] @ rows.T, bounds, _STALL).tolist())
+
+    @cached_property
+    def are_telling(self) -> bool:
+        return sum(len(take) >= _LEAST_ROWS for take in self.takes) >= _LEAST_TAKES
+
+    @cached_property
+    def agreement(self) -> float:
+        if len(self.takes) < 2:
+            return np.nan
+        costs = [self.costs(take[:, STEADY], STEADY) for take in self.takes]
+        return fmean(_nearest(each[:own] + each[own + 1 :]) for own, each in enumerate(costs))
+
+    @cached_property
+    def _stacked(self) -> tuple[Floats, Ints]:
+        return np.vstack(self.takes), np.cumsum([0, *map(len, self.takes)])
 
 
-def spoken_rows(directions: Floats, spans: Sequence[Span]) -> tuple[Floats, Ints]:
-    """The words' `(rows, n)` without pauses, and the row where each word but the first starts."""
-    bounds = np.array([(span.start, span.end) for span in spans])
-    bounds[0, 0], bounds[-1, 1] = max(0, bounds[0, 0] - _AROUND), bounds[-1, 1] + _AROUND
-    rows = np.vstack([directions[start:end] for start, end in bounds])[::STEP]
-    return rows, -(-np.cumsum(np.diff(bounds[:-1])) // STEP)
+def wide_deltas(frames: Floats, at: Ints) -> Floats:
+    return stacked_deltas(frames[:, MODES] * _GAINS, _COLUMNS, _OFFSETS, at)
 
 
-def _nearest(rows: Floats, pieces: Sequence[Floats], view: slice) -> float:
-    distances = (np.subtract(1, rows[:, view] @ piece[:, view].T) for piece in pieces)
-    costs = sorted(warped_cost(each, stall=_STALL) for each in distances)
-    return 1 - float(np.mean(costs[:_NEAREST]))
+def spoken_frames(spans: Sequence[Span], length: int) -> tuple[Ints, Ints]:
+    """The frames that stand for the words, and the one at which each word but the first starts."""
+    starts, ends = [span.start for span in spans], [span.end for span in spans]
+    starts[0], ends[-1] = max(0, starts[0] - _AROUND), ends[-1] + _AROUND
+    words = [range(start, min(end, length)) for start, end in zip(starts, ends, strict=True)]
+    before = np.array(list(itertools.accumulate(map(len, words[:-1]))), np.intp)
+    return np.array(list(itertools.chain(*words))[::STEP]), -(-before // STEP)
+
+
+def _nearest(costs: Sequence[float]) -> float:
+    return 1 - fmean(sorted(costs)[:_NEAREST])

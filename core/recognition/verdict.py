@@ -4,7 +4,9 @@ Both are pure functions of a few numbers.
 """
 
 import enum
-from dataclasses import dataclass, replace
+import operator
+from dataclasses import dataclass
+from typing import NamedTuple
 
 from lipwise.core.aliases import Seconds
 
@@ -59,8 +61,7 @@ GIVE_UP: Seconds = 2.3
 CHECKS: tuple[Seconds, ...] = (0.2, 0.36, 0.52, 0.7, 1.0, 1.5, GIVE_UP)
 
 
-@dataclass(frozen=True)
-class Ending:
+class Ending(NamedTuple):
     """How things stand at a check or, as a rule, the least of each that ends an utterance."""
 
     stillness: Seconds = 0.0  # since the lips last moved
@@ -85,12 +86,10 @@ ENDINGS = (
 
 
 def has_ended(now: Ending) -> bool:
-    return any(
-        all(vars(now)[name] >= least for name, least in vars(rule).items()) for rule in ENDINGS
-    )
+    return any(all(map(operator.ge, now, rule, strict=True)) for rule in ENDINGS)
 
 
 def may_have_ended(now: Ending) -> bool:
     """Whether to hold on to a reading, in case what the lips do next is another utterance."""
-    hopeful = replace(now, is_sure=True, is_final=True, fixed_end=True)
+    hopeful = now._replace(is_sure=True, is_final=True, fixed_end=True)
     return (now.is_sure or now.is_final) and has_ended(hopeful)

@@ -10,12 +10,14 @@ from lipwise.core.aliases import Floats
 from lipwise.core.lips.features import Track
 from lipwise.core.parallel import IMPORTING
 from lipwise.core.recognition.templates import (
+    FINE,
     KEPT,
     N_STEADY,
+    STEADY,
     STEP,
     Template,
     Templates,
-    spoken_rows,
+    spoken_frames,
     wide_deltas,
 )
 from lipwise.core.recognition.units import N_SILENT
@@ -51,7 +53,8 @@ def redrawn(templates: Templates, alignment: Alignment, tracks: Sequence[Track])
 
 
 def _template(views: Templates, alignment: Alignment, index: int, frames: Floats) -> Template:
-    rows, starts = spoken_rows(views.directions(frames), alignment.spans[index])
+    at, starts = spoken_frames(alignment.spans[index], len(frames))
+    rows = np.hstack([views.directions(frames, at, view) for view in (STEADY, FINE)])
     # Coarse steps lose nothing, and the stored model packs to a third of the size.
     return Template(index, alignment.examples[index].transcript, np.round(256 * rows) / 256, starts)
 
@@ -63,9 +66,9 @@ def _steadiest(alignment: Alignment, copies: Sequence[tuple[int, Floats]]) -> Fl
 
     moved, erred = [], []
     for index, frames in copies:
-        speech = alignment.states[index] >= N_SILENT
-        moved.append(wide_deltas(alignment.examples[index].frames)[speech][::STEP])
-        erred.append(wide_deltas(frames)[speech][::STEP] - moved[-1])
+        at = np.flatnonzero(alignment.states[index] >= N_SILENT)[::STEP].copy()
+        moved.append(wide_deltas(alignment.examples[index].frames, at))
+        erred.append(wide_deltas(frames, at) - moved[-1])
     signal, noise = (rows.T @ rows / len(rows) for rows in (np.vstack(moved), np.vstack(erred)))
     noise += (noise.diagonal().mean() + 1e-6) * np.eye(len(noise))
     _, vectors = eigh(signal, noise, subset_by_index=(len(noise) - N_STEADY, len(noise) - 1))

@@ -59,9 +59,9 @@ def test_worse_evidence_never_gives_a_better_verdict():
 def test_endings():
     whole = Ending(silence=0.25, duration=1.5, is_sure=True, is_final=True, fixed_end=True)
     assert has_ended(whole)
-    assert not has_ended(replace(whole, duration=0.5)), "it may be the start of other speech"
-    assert not has_ended(replace(whole, fixed_end=False))
-    assert not has_ended(replace(whole, is_final=False, stillness=2.0)), "it may be a pause"
+    assert not has_ended(whole._replace(duration=0.5)), "it may be the start of other speech"
+    assert not has_ended(whole._replace(fixed_end=False))
+    assert not has_ended(whole._replace(is_final=False, stillness=2.0)), "it may be a pause"
     assert has_ended(Ending(stillness=GIVE_UP))
 
 

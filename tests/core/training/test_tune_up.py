@@ -64,9 +64,7 @@ def test_a_tune_up_brings_the_templates_nearer_to_todays_takes(tuned, brief_refi
     model, earlier = trained.model, trained.alignment.examples[2]
     frames = model.lips.project(look.applied(trained.recordings[2].take)).at(earlier.times)
     before, after = (
-        each.match(
-            each.directions(frames), earlier.transcript, trained.alignment.spans[2], FINE
-        ).similarity
+        each.match(frames, earlier.transcript, trained.alignment.spans[2], FINE).similarity
         for each in (model.templates, refine(trained).templates)
     )
     assert after > before
