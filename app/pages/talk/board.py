@@ -66,7 +66,7 @@ class Board(QWidget):
             "Enrol with your own phrases, and they show here.", "quiet", share=0.1
         )
         self._tiles = QScrollArea(widgetResizable=True)
-        self._tiles.setWidget(holder(column(self._grid, self._no_tiles, spacing=0)))
+        self._tiles.setWidget(holder(column(self._grid, self._no_tiles, spacing=6)))
         self._tiles.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.again = button("Say it again", lambda: self._speak(self.last))
 
