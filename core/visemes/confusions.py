@@ -54,6 +54,7 @@ def read_confusions(path: Path | str) -> Confusions:
     heads = ["", *header.cells] if cornerless else header.cells
     columns = {index: _bare(head) for index, head in enumerate(heads) if index and _is_label(head)}
     body = [row for row in body if not _TOTALS.fullmatch(row.cells[0]) and row.cells != heads]
+    columns = {i: label for i, label in columns.items() if not _holds_notes(label, i, body)}
     for row in body:
         where = f"{path}, line {row.line}"
         if not _is_label(row.cells[0]):
@@ -124,6 +125,14 @@ def _bare(cell: str) -> str:
 
 def _is_label(cell: str) -> bool:
     return bool(_bare(cell)) and not _TOTALS.fullmatch(cell)
+
+
+def _holds_notes(label: str, column: int, body: list[Record]) -> bool:
+    """Whether a column has words and no counts, and is named after no phoneme and no row."""
+    if phoneme_named(label) or any(_bare(row.cells[0]).lower() == label.lower() for row in body):
+        return False
+    cells = [cell for row in body for cell in row.cells[column : column + 1]]
+    return any(map(str.isalpha, "".join(cells))) and not any(map(_NUMBER.fullmatch, cells))
 
 
 def _spell_alike(said: list[str], recognised: list[str]) -> tuple[list[str], list[str]]:

@@ -19,6 +19,7 @@ SAVED = {
     "margin": ",,p,b\n,p,1200,3\n,b,0,15\n",
     "floats": ",p,b\np,1.2e+03,3.0\nb,0.0,15\n",
     "totals": ",p,b,Total\np,1200,3,1203\nb,0,15,15\nTotal,1200,18,1218\n",
+    "notes": ",p,b,Remarks\np,1200,3,checked\nb,0,15\n",
     "deletions and insertions": ",p,b,Del\np,1200,3,1\nb,0,15,2\nIns,4,5\n",
 }
 
