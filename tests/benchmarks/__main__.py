@@ -19,6 +19,7 @@ PARTS = (
     "open_day",
     "talk",
     "corpora",
+    "scaling",
     "endurance",
 )
 
