@@ -20,3 +20,8 @@ class Cancelled(Exception):
 
 def ignore(progress: Progress) -> None:
     """The report of a caller that is not watching."""
+
+
+def part(report: Report, start: float, share: float) -> Report:
+    """For a step that takes up this share of the whole."""
+    return lambda step: report(Progress(step.stage, start + share * step.fraction, step.result))

@@ -11,7 +11,7 @@ from lipwise.app.window.launch import forget_opencv_qt
 from lipwise.core.recognition.recogniser import Recogniser
 from lipwise.core.speakers.speaker import Profile
 from lipwise.core.speakers.store import Store
-from lipwise.core.training.refinement import Recipe
+from lipwise.core.training.recipe import Recipe
 from lipwise.core.training.trainer import train
 from tests import grid, puppet
 

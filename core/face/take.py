@@ -61,6 +61,11 @@ class Take:
     def between(self, start: Seconds, end: Seconds) -> Take:
         return self._only(np.flatnonzero((self.times >= start) & (self.times <= end)))
 
+    def spanning(self, start: Seconds, end: Seconds) -> Take:
+        """The frames between two times, and the nearest beyond each."""
+        first, last = np.searchsorted(self.times, [start, end])
+        return self._only(np.arange(max(0, first - 1), min(last + 1, len(self))))
+
     def thinned(self, most: int) -> Take:
         """At most so many frames, evenly spread."""
         return self._only(np.linspace(0, len(self) - 1, min(most, len(self))).astype(int))

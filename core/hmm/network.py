@@ -34,19 +34,23 @@ class Network:
     weights: tuple[Floats, ...]  # the layers', then the output's
     biases: tuple[Floats, ...]
 
-    def log_posteriors(self, frames: Floats, *, stride: int = 1) -> Floats:
-        """`(T, inputs)` to `(T, states)`. `stride` of these frames make one of training's."""
+    def logits(self, frames: Floats, *, stride: int = 1) -> Floats:
+        """`(T, inputs)` to `(T, states)` log posteriors, but for a constant in each frame.
+
+        `stride` of these frames make one of training's.
+        """
         reach = stride * int(self.dilations.sum())
         hidden = frames.take(np.arange(-reach, len(frames) + reach), axis=0, mode="clip")
         keep = np.ones((len(hidden), len(self.biases[0])), np.float32)
-        for layer, dilation in enumerate(self.dilations):
+        for layer, dilation in enumerate((stride * self.dilations).tolist()):
             taps = hidden @ self.weights[layer]
-            hidden, _ = _activate(
-                taps, self.biases[layer], stride * dilation, keep, hidden, layer > 0
-            )
-        logits = hidden[reach:-reach] @ self.weights[-1] + self.biases[-1]
-        logits -= logits.max(1, keepdims=True)
-        return np.asarray(logits - np.log(np.exp(logits).sum(1, keepdims=True)))
+            hidden, _ = _activate(taps, self.biases[layer], dilation, keep, hidden, layer > 0)
+        return np.asarray(hidden[reach:-reach] @ self.weights[-1] + self.biases[-1])
+
+    def with_outputs(self, mixing: Floats) -> Network:
+        """Each new output is the mix of the old ones that its column of `mixing` gives."""
+        weights, biases = (*self.weights[:-1], self.weights[-1] @ mixing), self.biases
+        return Network(self.dilations, weights, (*biases[:-1], biases[-1] @ mixing))
 
 
 class Learner:
@@ -71,6 +75,13 @@ class Learner:
         self._moments = [np.zeros((2, p.size), np.float32) for p in self._weights + self._biases]
         kept = rng.random((2 * _MASK_ROWS, width)) >= design.dropout
         self._masks = (kept / (1 - design.dropout)).astype(np.float32)
+
+    def resume(self, network: Network) -> None:
+        """Go on from a network of the same design."""
+        for values, given in zip(self._weights[:-1], network.weights[:-1], strict=True):
+            values[:] = given
+        self._weights[-1][self._groups[0]] = network.weights[-1].T
+        self._biases = [bias.copy() for bias in network.biases]
 
     def learn(self, batches: Iterator[Batch], prior: Floats, steps: int) -> Iterator[None]:
         """Yields after each step. Targets are smoothed towards each state's `prior`."""
@@ -125,7 +136,7 @@ class Learner:
         return Network(np.array(self._design.dilations), tuple(rounded), biases)
 
     def _outputs(self) -> Floats:
-        return np.asarray(self._weights[-1][self._groups].sum(0))
+        return _gather(self._weights[-1], self._groups)
 
 
 @numba.njit(cache=True, nogil=True, fastmath=True)
@@ -176,6 +187,17 @@ def _to_error(odds: Floats, states: Ints, smooth: Floats, own: float) -> None:
         for state in range(len(row)):
             row[state] = row[state] * scale - smooth[state]
         row[states[t]] -= own
+
+
+@numba.njit(cache=True, nogil=True, fastmath=True)
+def _gather(weights: Floats, groups: Ints) -> Floats:
+    summed = np.zeros((groups.shape[1], weights.shape[1]), np.float32)
+    for grouping in groups:
+        for state in range(len(summed)):
+            total, row = summed[state], weights[grouping[state]]
+            for unit in range(len(row)):
+                total[unit] += row[unit]
+    return summed
 
 
 @numba.njit(cache=True, nogil=True, fastmath=True)

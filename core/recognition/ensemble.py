@@ -1,6 +1,7 @@
 """Several small networks that score the states of the speaker's visemes in context."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -33,11 +34,18 @@ class Ensemble:
     def score(self, frames: Floats, speech: Bools, gaussian_scores: Floats) -> Floats:
         """`(T, states)` scaled likelihoods, with some of the Gaussians' opinion mixed in."""
         inputs = centred(frames[:, self.columns], speech) * self.gains
-        log_posteriors = np.mean(
-            [n.log_posteriors(inputs, stride=STRIDE) for n in self.networks], 0
-        )
-        own = log_posteriors - self.log_priors
-        pooled = np.exp(np.maximum(log_posteriors, -60)) @ self.tying
-        plain = np.log(pooled / (np.exp(self.log_priors) @ self.tying))
-        scores = np.hstack([own[:, :N_SILENT], plain[:, N_SILENT:N_PLAIN], own[:, N_SILENT:]])
-        return np.asarray(scores + np.float32(self.gaussian_weight) * gaussian_scores)
+        logits, *others = (network.logits(inputs, stride=STRIDE) for network in self.networks)
+        logits = sum(others, logits) / np.float32(len(self.networks))
+        logits -= logits.max(1, keepdims=True)
+        pooled = np.exp(np.maximum(logits, -60)) @ self._pooling
+        logits -= self.log_priors
+        scores = np.float32(self.gaussian_weight) * gaussian_scores
+        scores[:, :N_SILENT] += logits[:, :N_SILENT]
+        scores[:, N_SILENT:N_PLAIN] += np.log(pooled)
+        scores[:, N_PLAIN:] += logits[:, N_SILENT:]
+        return np.asarray(scores)
+
+    @cached_property
+    def _pooling(self) -> Floats:
+        tying = self.tying[:, N_SILENT:]
+        return np.asarray(tying / (np.exp(self.log_priors) @ tying))

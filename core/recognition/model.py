@@ -70,6 +70,7 @@ class Model:
     estimate: Estimate  # of the refined model, where there is one
     takes: tuple[str, ...]  # the ids of those that it was trained on
     misread: tuple[str, ...]  # and of those left out for not fitting their prompts
+    n_afresh: int = 0  # how many of both there were when it was last trained from nothing
     refinement: Refinement | None = None
 
     @cached_property

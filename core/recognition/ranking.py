@@ -1,5 +1,6 @@
 """The sentences that some frames could be, ranked by the HMMs and the templates together."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -7,11 +8,11 @@ import numpy as np
 from lipwise.core.aliases import Bools, Floats, Seconds
 from lipwise.core.lips.features import RATE, n_frames
 from lipwise.core.lips.movement import near, speeds_of
-from lipwise.core.recognition.decoding import Decoding, ranked
-from lipwise.core.recognition.graphs import Span, WordGraph
+from lipwise.core.recognition.decoding import Decoding
+from lipwise.core.recognition.graphs import Span
 from lipwise.core.recognition.templates import FINE, STEADY, STEP, Match, Templates
 
-_SENTENCES = 5
+SENTENCES = 5  # worth ranking
 # What a unit of similarity is worth, as log probability for each frame.
 _TEMPLATE_WEIGHT = 35.0
 # Movement beside the words is stray if it has this share of their usual speed, and no rest between.
@@ -39,11 +40,9 @@ class Ranking:
         return int(self.best.spoken.sum()) / RATE
 
 
-def rank(
-    graph: WordGraph, scores: Floats, frames: Floats, templates: Templates, filler_cost: float
-) -> Ranking | None:
-    """`scores` is `(T, states)` and `frames` `(T, N_PARAMETERS)`. None if no sentence fits in T."""
-    if not (decodings := ranked(graph, scores, _SENTENCES, filler_cost=filler_cost)):
+def rank(decodings: Sequence[Decoding], frames: Floats, templates: Templates) -> Ranking | None:
+    """The `ranked` decodings of `(T, N_PARAMETERS)` frames, in a better order."""
+    if not decodings:
         return None
     speeds = speeds_of(frames)
     moving = ~_paused(speeds, decodings[0])
@@ -77,7 +76,7 @@ def rank(
 def _paused(speeds: Floats, decoding: Decoding) -> Bools:
     """The frames in mid-sentence where the lips are held. The takes have none to match them."""
     first, last = decoding.spans[0].start, decoding.spans[-1].end
-    moves = speeds >= _HELD * np.percentile(speeds[first:last], 90)
+    moves = speeds >= _HELD * _quantile(speeds[first:last], 0.9)
     moves[: first + 1] = moves[last - 1 :] = True
     return near(~near(moves, _PAUSE / 2), _PAUSE / 2 - 1 / RATE)
 
@@ -85,10 +84,15 @@ def _paused(speeds: Floats, decoding: Decoding) -> Bools:
 def _stray(speeds: Floats, spoken: Bools) -> Seconds:
     if not spoken.any():
         return 0.0
-    brisk = speeds > _BRISK * np.median(speeds[spoken])
+    brisk = speeds > _BRISK * _quantile(speeds[spoken], 0.5)
     first, last = np.flatnonzero(spoken)[[0, -1]] + (0, 1)
     count = 0
     for side in (brisk[:first][::-1], brisk[last:]):
         moving = near(np.append(side, False), _REST / 2)[n_frames(_OWN) :]
         count += int(side[n_frames(_OWN) :][: np.append(moving, False).argmin()].sum())
     return count / RATE
+
+
+def _quantile(values: Floats, share: float) -> float:
+    """As `np.quantile`, whose checks take a twentieth of the time to decode a sentence."""
+    return float(np.interp(share * (len(values) - 1), np.arange(len(values)), np.sort(values)))

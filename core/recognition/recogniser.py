@@ -9,11 +9,11 @@ from lipwise.core.aliases import Bools, Floats, Ints
 from lipwise.core.hmm.gaussians import moments
 from lipwise.core.hmm.viterbi import Path, Viterbi
 from lipwise.core.lips.features import interpolate
-from lipwise.core.recognition.decoding import Decoding, decode, graph_scores, lenient
+from lipwise.core.recognition.decoding import Decoding, decode, graph_scores, lenient, ranked
 from lipwise.core.recognition.gaussian_model import GaussianScorer
 from lipwise.core.recognition.graphs import WordGraph, grammar_graph
 from lipwise.core.recognition.model import Model
-from lipwise.core.recognition.ranking import Ranking, rank
+from lipwise.core.recognition.ranking import SENTENCES, Ranking, rank
 from lipwise.core.recognition.units import FILLER, Units
 from lipwise.core.visemes.viseme_map import VisemeMap
 from lipwise.core.vocabulary.vocabulary import Vocabulary
@@ -71,16 +71,17 @@ class Recogniser:
         """
         cost = math.inf if is_sentence else self.calibration.filler_cost
         scores = self.scores(frames, speech)
-        if (found := decode(self.graph, scores, filler_cost=cost)) is None:
+        if not (found := ranked(self.graph, scores, SENTENCES, filler_cost=cost)):
             return None
-        spoken, said = found.spoken, self.model.vocabulary.phonemes_of(found.text)
+        spoken, said = found[0].spoken, self.model.vocabulary.phonemes_of(found[0].text)
         slowness = spoken.sum() / len(said) / self.model.frames_per_phoneme
         if slowness >= _SLOW or (spoken != speech).sum() > _WELL_MARKED * spoken.sum():
             step = min(slowness**_HASTE, _MOST_HASTE) if slowness >= _SLOW else 1.0
             places = np.arange(0, len(frames) - 0.999, step)
             scores = self.scores(interpolate(frames, places), spoken[places.round().astype(int)])
             scores = interpolate(scores, np.arange(len(frames)) / step)
-        return rank(self.graph, scores, frames, self.model.templates, cost)
+            found = ranked(self.graph, scores, SENTENCES, filler_cost=cost)
+        return rank(found, frames, self.model.templates)
 
     def plain_scores(self, frames: Floats, viseme_map: VisemeMap) -> Floats:
         """`(T, states)`, from the paper's plain viseme HMMs."""

@@ -1,16 +1,17 @@
 """Keeping a speaker's model in step with their takes, for the window and the commands alike."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from lipwise.core.errors import InputError
-from lipwise.core.progress import Progress, Report, ignore
+from lipwise.core.progress import Progress, Report, ignore, part
 from lipwise.core.recognition.model import Model
 from lipwise.core.recognition.units import spellings
 from lipwise.core.speakers.speaker import Speaker
+from lipwise.core.training.continuation import can_continue, continued, extended
 from lipwise.core.training.recording import Recording, fingerprint_in
-from lipwise.core.training.trainer import extended, refine, train
+from lipwise.core.training.trainer import check_count, refinements, train
 from lipwise.core.vocabulary.vocabulary import Vocabulary
 
 _ATTEMPTS = 4
@@ -34,8 +35,9 @@ def retraining(
     *,
     in_use: Model | None = None,
 ) -> Iterator[Stage]:
-    """A quick model of all the takes and then its refinement, each stored before it is given.
+    """Better and better models of all the takes. The quick one and the last are stored.
 
+    A few new takes continue from the stored model, and then there is no quick one.
     A `change` is stored only with the refined model. Training holds no lock, so if another program
     has changed the speaker by then, it starts again from what they have become. Where the
     model `in_use` lacks a phrase that has takes, a stopgap with it comes first, and is not stored.
@@ -55,15 +57,8 @@ def retraining(
             else:
                 damaged.append(take_id)
         recordings = sorted([*recordings, *new.recordings], key=lambda each: each.id)
-        said = {spellings(each.transcript) for each in recordings}.intersection(vocabulary.phrases)
-        if in_use and not said <= in_use.recorded_phrases():
-            kept = [each for each in recordings if each.id not in in_use.misread]
-            yield Stage(stopgap := extended(in_use, kept, vocabulary), stopgap)
-        trained = train(recordings, new.vocabulary or vocabulary, report)
-        quick = replace(trained.model, misread=(*trained.model.misread, *damaged))
-        if change is None:
-            yield Stage(quick, _kept(speaker, quick))
-        model = refine(replace(trained, model=quick), report)
+        wanted = new.vocabulary or vocabulary
+        model = yield from _trained(speaker, recordings, damaged, wanted, report, change, in_use)
         report(Progress("Saving", 1.0))
         if change is None:
             yield Stage(model, _kept(speaker, model))
@@ -77,6 +72,40 @@ def retraining(
         yield Stage(model, model)
         return
     raise InputError(f"Another program keeps changing {speaker.name}. Try again once it is done.")
+
+
+def _trained(
+    speaker: Speaker,
+    recordings: Sequence[Recording],
+    damaged: Sequence[str],
+    vocabulary: Vocabulary,
+    report: Report,
+    change: Change | None,
+    in_use: Model | None,
+) -> Generator[Stage, None, Model]:
+    """The best model, after any that can be used meanwhile."""
+    check_count(len(recordings), vocabulary)
+    stored, grown = speaker.stored_model(), None
+    if stored and can_continue(stored, [each.id for each in recordings], vocabulary):
+        grown = extended(stored, recordings, vocabulary, part(report, 0.0, 0.3))
+    said = {spellings(each.transcript) for each in recordings}.intersection(vocabulary.phrases)
+    if in_use and not said <= in_use.recorded_phrases():
+        # It names no takes, so that it is never taken to be up to date.
+        stopgap = replace((grown or extended(in_use, recordings, vocabulary)).model, takes=())
+        yield Stage(stopgap, stopgap)
+    if stored and grown and (model := continued(stored, grown, part(report, 0.3, 0.7))):
+        return replace(model, misread=(*model.misread, *damaged))
+
+    trained = train(recordings, vocabulary, report)
+    quick = replace(trained.model, misread=(*trained.model.misread, *damaged))
+    meanwhile = _kept(speaker, quick) if change is None else None
+    if meanwhile:
+        yield Stage(quick, meanwhile)
+    stages = refinements(replace(trained, model=quick), report)
+    early = next(stages)
+    if meanwhile and not meanwhile.refinement:
+        yield Stage(quick, _as_edited(speaker, early))
+    return next(stages)
 
 
 def retrain(speaker: Speaker, report: Report = ignore, change: Change | None = None) -> Model:
@@ -124,5 +153,9 @@ def _kept(speaker: Speaker, model: Model) -> Model:
             return stored
         if model.vocabulary == vocabulary:
             speaker.update(model=model)
-        # A phrase that was removed during the training must not come back with it.
-        return replace(model, vocabulary=vocabulary)
+        return _as_edited(speaker, model)
+
+
+def _as_edited(speaker: Speaker, model: Model) -> Model:
+    """A phrase that was removed during the training must not come back with it."""
+    return replace(model, vocabulary=speaker.refresh().vocabulary)

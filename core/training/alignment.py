@@ -84,6 +84,10 @@ class Alignment:
     sums: Sums
     model: GaussianModel
 
+    @property
+    def transcripts(self) -> list[Transcript]:
+        return [example.transcript for example in self.examples]
+
     def without(self, held_out: Sequence[int]) -> GaussianModel:
         """The transform and the Gaussians, fitted again on the other examples."""
         units, kept = self.model.units, np.setdiff1d(np.arange(len(self.rows)), held_out)

@@ -9,6 +9,7 @@ import numpy as np
 from lipwise.core.aliases import Floats
 from lipwise.core.hmm.gaussians import Gaussians, moments
 from lipwise.core.hmm.viterbi import Path, best_path
+from lipwise.core.parallel import in_parallel
 from lipwise.core.recognition.gaussian_model import GaussianModel, GaussianScorer
 from lipwise.core.recognition.graphs import WordGraph, grammar_graph
 from lipwise.core.recognition.segments import (
@@ -48,6 +49,9 @@ class Fold:
             held_out, model, [moments(alignment.rows[i] @ model.transform) for i in held_out]
         )
 
+    def scorer(self, viseme_map: VisemeMap) -> GaussianScorer:
+        return GaussianScorer(self.model, self.model.in_context(viseme_map))
+
     def decode(self, gaussians: Gaussians, graph: WordGraph) -> list[Path | None]:
         score = GaussianScorer(self.model, gaussians, graph.states.emissions).of_moments
         return [best_path(graph.states, score(sequence)) for sequence in self.sequences]
@@ -78,3 +82,7 @@ def phoneme_confusions(alignment: Alignment, folds: Sequence[Fold]) -> Confusion
                 counts[said, np.bincount(recognised[start:end]).argmax()] += 1
     seen = np.flatnonzero(counts.sum(1))
     return Confusions(tuple(LABELS[i] for i in seen), counts[np.ix_(seen, seen)])
+
+
+def blind_folds(alignment: Alignment, held_out: Sequence[Sequence[int]]) -> list[Fold]:
+    return list(in_parallel(lambda fold: Fold.of(alignment, fold), held_out))

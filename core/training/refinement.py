@@ -1,139 +1,100 @@
-"""The slow part of training: an ensemble of networks.
-
-Each first learns blind to one fold of the takes, so that it can be tested, and then from them all.
-"""
+"""The slow part of training: networks, and Gaussians that withstand poor pictures."""
 
 import itertools
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
 from lipwise.core.aliases import Floats, Ints
-from lipwise.core.hmm.network import Design, Learner, Network
-from lipwise.core.lips.features import RATE, Track
+from lipwise.core.hmm.network import Learner, Network
+from lipwise.core.lips.features import Track
 from lipwise.core.lips.lip_model import leading, tilted
 from lipwise.core.parallel import in_parallel
 from lipwise.core.progress import Progress, Report
 from lipwise.core.recognition.ensemble import Ensemble, centred
 from lipwise.core.recognition.gaussian_model import GaussianModel, Sums, deltas
-from lipwise.core.recognition.units import N_PLAIN, N_SILENT, spellings
+from lipwise.core.recognition.units import N_PLAIN, N_SILENT, Units
 from lipwise.core.training.alignment import Alignment
-from lipwise.core.training.splicing import Splicer, Variation
+from lipwise.core.training.recipe import Recipe
+from lipwise.core.training.splicing import Splicer
 from lipwise.core.visemes.viseme_map import VisemeMap
-from lipwise.core.vocabulary.vocabulary import Vocabulary
 
-# Of appearance, crop and edges, as the speech grows.
-_PICTURE_MODES = (12, 20, 24, 28), (16, 32, 40, 48), (16, 32, 40, 40)
+_PRIOR_BATCHES = 100
 
 
-@dataclass(frozen=True)
-class Recipe:
-    members: int
-    copies: int  # altered copies of each take
-    streams: tuple[int, ...]
-    gaussian_weight: float
-    steps: int
-    design: Design
-    variation: Variation
-    smiles: float  # the share of the copies that have an expression
-    tilt: float
-    blind_share: float = 0.55  # of the steps
+class EnsembleLearner:
+    """With `earlier`, it goes on from an ensemble that was trained on those units."""
 
-    @classmethod
-    def for_alignment(cls, alignment: Alignment, vocabulary: Vocabulary) -> Recipe:
-        """More speech supports larger networks, and needs fewer of them."""
-        speech = sum(int((states >= N_SILENT).sum()) for states in alignment.states) / RATE
+    def __init__(
+        self,
+        alignment: Alignment,
+        viseme_map: VisemeMap,
+        recipe: Recipe,
+        earlier: tuple[Ensemble, Units] | None = None,
+    ) -> None:
+        self._alignment, self._recipe, units = alignment, recipe, alignment.model.units
+        outputs = np.r_[:N_SILENT, N_PLAIN : len(units)]
+        self._output_of = np.zeros(len(units), np.intp)
+        self._output_of[outputs] = np.arange(len(outputs))
+        visemes = units.tying(alignment.model.completed(viseme_map))
+        groupings = units.plain[outputs], visemes[outputs] + N_PLAIN
+        self._tying = _tying(units.plain[outputs], visemes[outputs], visemes[:N_PLAIN])
 
-        # Splicing teaches sentences that were never recorded, and blurs those that were.
-        recorded = {spellings(example.transcript) for example in alignment.examples}
-        new = np.mean([phrase not in recorded for phrase in vocabulary.phrases] or 1)
+        self._columns, self._gains = leading(*recipe.streams), tilted(recipe.streams, recipe.tilt)
+        design, networks = recipe.design, list[Network]()
+        if earlier:
+            self._columns, self._gains = earlier[0].columns, earlier[0].gains
+            mixing = _inheritance(*earlier, units)
+            networks = [network.with_outputs(mixing) for network in earlier[0].networks]
+            design = replace(design, width=len(networks[0].biases[0]))
+        self._rngs = [np.random.default_rng(n) for n in range(len(networks) or recipe.members)]
+        self._learners = [Learner(len(self._gains), groupings, design, rng) for rng in self._rngs]
+        for learner, network in zip(self._learners, networks, strict=False):
+            learner.resume(network)
 
-        def sized(*values: float) -> float:
-            return float(np.interp(np.log(speech), np.log([10, 70, 280, 900]), values))
+    def learn(
+        self, altered: Sequence[Sequence[Track]], odds: Floats, steps: int, report: Report
+    ) -> list[Ensemble]:
+        """Each network alone, after learning from each example as often as its row of `odds` says.
 
-        return cls(
-            members=2 * round(sized(2, 4, 2, 2)),
-            copies=round(sized(20, 12, 9, 6)),
-            streams=(10, *(round(sized(*modes)) for modes in _PICTURE_MODES)),
-            gaussian_weight=sized(0.4, 0.4, 0.25, 0.15),
-            steps=round(sized(500, 1400, 4500, 7000)),
-            design=Design(
-                width=16 * round(sized(4, 5, 9, 12)), decay=sized(0.6, 0.6, 0.2, 0.15), dropout=0.1
-            ),
-            variation=Variation(
-                splice=0.7 * float(new),
-                offset=sized(0.8, 0.7, 0.35, 0.25),
-                noise=sized(0.4, 0.3, 0.1, 0.05),
-            ),
-            smiles=sized(0.6, 0.3, 0.15, 0.1),
-            tilt=sized(0.5, 0.3, 0.3, 0.3),
-        )
+        `altered` has more tracks of each example.
+        """
+        copies, done = self._copies(altered), itertools.count(1)
+        odds = np.broadcast_to(odds, (len(self._learners), len(altered)))
 
-
-def train_ensemble(
-    alignment: Alignment,
-    altered: Sequence[Sequence[Track]],
-    folds: Sequence[Sequence[int]],
-    weights: Floats,
-    viseme_map: VisemeMap,
-    recipe: Recipe,
-    report: Report,
-) -> tuple[Ensemble, list[Ensemble]]:
-    """The ensemble, and for each fold a network blind to it. `altered` has more of each example."""
-    units = alignment.model.units
-    columns = leading(*recipe.streams)
-    gains = tilted(recipe.streams, recipe.tilt)
-    copies = np.concatenate(
-        [
-            [
-                centred(frames[:, columns], states >= N_SILENT)
-                for frames in (example.frames, *(track.at(example.times) for track in tracks))
-            ]
-            for example, states, tracks in zip(
-                alignment.examples, alignment.states, altered, strict=True
-            )
-        ],
-        axis=1,
-    )
-    outputs = np.r_[:N_SILENT, N_PLAIN : len(units)]
-    output_of = np.zeros(len(units), np.intp)
-    output_of[outputs] = np.arange(len(outputs))
-    visemes = units.tying(alignment.model.completed(viseme_map))
-    groupings = units.plain[outputs], visemes[outputs] + N_PLAIN
-    steps = itertools.count(1)
-
-    blind_steps = round(recipe.blind_share * recipe.steps)
-
-    def train(member: int) -> list[tuple[Network, Floats]]:
-        rng = np.random.default_rng(member)
-        learner = Learner(len(gains), groupings, recipe.design, rng)
-        held_out = np.isin(np.arange(len(weights)), folds[member])
-        stages = []
-        # The takes that were held out then make up for lost time.
-        for share, count in ((0.0, blind_steps), (2.0, recipe.steps - blind_steps)):
-            odds = weights * np.where(held_out, share, 1.0)
-            spliced = Splicer(alignment, copies, odds, recipe.variation).batches(rng)
-            batches = ((frames * gains, output_of[states]) for frames, states in spliced)
-            seen = np.concatenate([states for _, states in itertools.islice(batches, 100)])
-            counts = np.bincount(seen, minlength=len(outputs)) + len(seen) / len(outputs) / 50
+        def train(member: int) -> Ensemble:
+            splicer = Splicer(self._alignment, copies, odds[member], self._recipe.variation)
+            spliced, learner = splicer.batches(self._rngs[member]), self._learners[member]
+            batches = ((frames * self._gains, self._output_of[s]) for frames, s in spliced)
+            ahead = list(itertools.islice(batches, _PRIOR_BATCHES))
+            seen, size = np.concatenate([states for _, states in ahead]), len(self._tying)
+            counts = np.bincount(seen, minlength=size) + len(seen) / size / 50
             prior = (counts / counts.sum()).astype(np.float32)
-            for _ in learner.learn(batches, prior, count):
-                if (step := next(steps)) % 20 == 0:
-                    report(Progress("Refining", step / len(folds) / recipe.steps))
-            stages.append((learner.network(), np.log(prior)))
-        return stages
+            for _ in learner.learn(itertools.chain(ahead, batches), prior, steps):
+                if (step := next(done)) % 20 == 0:
+                    report(Progress("Refining", step / len(odds) / steps))
+            shared = self._columns, self._gains, self._tying, self._recipe.gaussian_weight
+            return Ensemble((learner.network(),), np.log(prior), *shared)
 
-    tying = _tying(units.plain[outputs], visemes[outputs], visemes[:N_PLAIN])
+        return list(in_parallel(train, range(len(odds))))
 
-    def ensemble(members: Sequence[tuple[Network, Floats]]) -> Ensemble:
-        networks, log_priors = zip(*members, strict=True)
-        return Ensemble(
-            networks, np.mean(log_priors, 0), columns, gains, tying, recipe.gaussian_weight
-        )
+    def _copies(self, altered: Sequence[Sequence[Track]]) -> Floats:
+        """`(copies, frames, inputs)`. An example with fewer tracks than the rest repeats them."""
+        alignment, count, parts = self._alignment, 1 + max(map(len, altered)), []
+        for example, states, tracks in zip(
+            alignment.examples, alignment.states, altered, strict=True
+        ):
+            versions = (*(track.at(example.times) for track in tracks), example.frames)
+            rows = [centred(frames[:, self._columns], states >= N_SILENT) for frames in versions]
+            parts.append([rows[-1], *(rows[n % len(tracks)] for n in range(count - 1))])
+        return np.concatenate(parts, axis=1)
 
-    blind, finished = zip(*in_parallel(train, range(len(folds))), strict=True)
-    return ensemble(finished), [ensemble([member]) for member in blind]
+
+def joined(members: Sequence[Ensemble]) -> Ensemble:
+    networks = tuple(network for member in members for network in member.networks)
+    log_priors = np.mean([member.log_priors for member in members], 0)
+    return replace(members[0], networks=networks, log_priors=log_priors)
 
 
 def hardened(alignment: Alignment, altered: Sequence[Sequence[Track]]) -> GaussianModel:
@@ -155,3 +116,11 @@ def _tying(output_plain: Ints, output_viseme: Ints, plain_viseme: Ints) -> Float
     for wider in (output_viseme[:, None] == plain_viseme, output_plain[:, None] >= N_SILENT):
         tying = np.where(tying.any(0), tying, wider)
     return np.asarray(tying, np.float32)
+
+
+def _inheritance(ensemble: Ensemble, old: Units, new: Units) -> Floats:
+    """`(old outputs, new outputs)`. A new word starts as the mean of those with its sounds."""
+    own = np.eye(len(ensemble.tying), dtype=np.float32)
+    by_state = np.hstack([ensemble.tying / ensemble.tying.sum(0), own[:, N_SILENT:]])
+    states = [*range(N_SILENT), *(state for word in new.words for state in old.states_of(word))]
+    return np.asarray(by_state[:, states])

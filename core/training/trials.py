@@ -1,23 +1,30 @@
 """Held-out takes, each read as itself and as speech that is not in the vocabulary."""
 
-import math
-from collections.abc import Callable
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from lipwise.core.aliases import Bools, Floats
-from lipwise.core.recognition.decoding import decode, lenient
+from lipwise.core.parallel import in_parallel
+from lipwise.core.recognition.decoding import decode, lenient, ranked
 from lipwise.core.recognition.graphs import WordGraph, transcript_graph
-from lipwise.core.recognition.ranking import Ranking, rank
+from lipwise.core.recognition.ranking import SENTENCES, Ranking, rank
 from lipwise.core.recognition.templates import Templates
-from lipwise.core.recognition.units import Units, spellings
-from lipwise.core.training.alignment import Example
+from lipwise.core.recognition.units import N_SILENT, Units, spellings
+from lipwise.core.training.alignment import Alignment, Example
+from lipwise.core.training.folds import Fold
 
 # `(T, states)` scores, from `(T, N_PARAMETERS)` frames and from which of them are speech.
 Scorer = Callable[[Floats, Bools], Floats]
 
 _BARRED = -1000.0
+# A take is misread if some other sentence beats its prompt by this share of the misfit limit.
+_MISREAD = 0.6
+_MAX_MISREAD = 0.25
+# A model of fewer takes is too poor a judge.
+_LEAST_TO_SCREEN = 30
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,4 +69,40 @@ class Examiner:
         )
 
     def _rank(self, scores: Floats, frames: Floats) -> Ranking | None:
-        return rank(self.graph, lenient(scores), frames, self.templates, math.inf)
+        return rank(ranked(self.graph, lenient(scores), SENTENCES), frames, self.templates)
+
+
+def trials_of(
+    alignment: Alignment,
+    folds: Sequence[Fold],
+    scorers: Sequence[Scorer],
+    templates: Templates,
+    graph: WordGraph,
+) -> dict[int, Trial]:
+    """One for each example that a fold holds out, by its index."""
+    examiners: dict[int, Examiner] = {}
+    for fold, score in zip(folds, scorers, strict=True):
+        examiner = Examiner(score, templates.without(fold.held_out), graph, alignment.model.units)
+        examiners |= dict.fromkeys(fold.held_out, examiner)
+
+    def trial(index: int) -> Trial:
+        speech = alignment.states[index] >= N_SILENT
+        return examiners[index].trial(alignment.examples[index], speech)
+
+    return dict(zip(tried := sorted(examiners), in_parallel(trial, tried), strict=True))
+
+
+def misread(alignment: Alignment, trials: Mapping[int, Trial], misfit_limit: float) -> list[int]:
+    """The takes that do not fit their prompts, the worst first."""
+    if len(alignment.examples) < _LEAST_TO_SCREEN:
+        return []
+    counts = Counter(word for transcript in alignment.transcripts for word in transcript)
+    # With few other takes of its words to go by, a poor fit says little.
+    poor = (
+        index
+        for index, trial in trials.items()
+        if trial.loss > _MISREAD * misfit_limit
+        and np.median([counts[word] for word in alignment.examples[index].transcript]) > 2
+    )
+    worst = sorted(poor, key=lambda index: -trials[index].loss)
+    return worst[: int(_MAX_MISREAD * len(alignment.examples))]

@@ -28,7 +28,7 @@ def warm_up_training(report: Report = ignore) -> None:
 
     def until_learning(progress: Progress) -> None:
         report(progress)
-        if progress.fraction > 0.05:
+        if progress.fraction > 0.1:
             raise _Learning
 
     try:

@@ -95,8 +95,8 @@ def test_a_guest_and_a_stored_speaker_may_share_a_name(misheard, wait, pip, pupp
 @pytest.fixture
 def refining(open_window, wait, pip, monkeypatch, brief_refinement):
     """The wizard, in a training whose refinement waits for the event."""
-    go, refine = threading.Event(), updating.refine
-    monkeypatch.setattr(updating, "refine", lambda *given: go.wait() and refine(*given))
+    go, refine = threading.Event(), updating.refinements
+    monkeypatch.setattr(updating, "refinements", lambda *given: go.wait() and refine(*given))
     window = open_window("Pip", Unplugged())
     window.show_page("Enrol")
     window.wizard.speaker = window.session.speakers.current

@@ -15,6 +15,7 @@ PARTS = (
     "personal",
     "studies",
     "speed",
+    "continuing",
     "window",
     "open_day",
     "talk",

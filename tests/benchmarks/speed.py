@@ -10,7 +10,7 @@ from lipwise.core.face.tracking import track_frames
 from lipwise.core.progress import ignore
 from lipwise.core.reading.reader import Reader, samples_of
 from lipwise.core.recognition.recogniser import Recogniser
-from lipwise.core.training.trainer import refine, train
+from lipwise.core.training.trainer import refine, refinements, train
 from lipwise.core.training.warm_up import warm_up_training
 from lipwise.core.video.file import VideoFile
 from tests import grid, splices
@@ -32,10 +32,12 @@ def peers(test):
     recordings, takes = cache.recordings(grid.rows("s1-enrol-200")), cache.takes(test)
     warm_up_training(ignore)
     first, trained = timed(lambda: train(recordings, grid.VOCABULARY))
-    more, model = timed(lambda: refine(trained))
+    stages = refinements(trained)
+    (some, early), (more, model) = (timed(lambda: next(stages)) for _ in range(2))
     recogniser = Recogniser(model)
     errors = [
-        grid.error_rate(Recogniser(m), cache.texts(test), takes) for m in (trained.model, model)
+        grid.error_rate(Recogniser(m), cache.texts(test), takes)
+        for m in (trained.model, early, model)
     ]
     samples = [list(samples_of(model.lips.project(take))) for take in takes]
     whole, found = timed(lambda: [u for s in samples for u in Reader(recogniser).read(s)], 3)
@@ -46,9 +48,10 @@ def peers(test):
     yield "Kaldi's error", f"{peer['word_error_rate']:.1%}" if peer else kaldi.ABSENT
     for title, ours, unit, theirs, error in (
         ("Training the first model", first, "s", "train_seconds", errors[0]),
-        ("Training the best model", first + more, "s", "train_seconds", errors[1]),
-        ("Final decoding", 1000 * final / len(found), "ms", "decode_ms_per_sentence", errors[1]),
-        ("The whole reader", 1000 * whole / len(test), "ms", "decode_ms_per_sentence", errors[1]),
+        ("Training the early networks", first + some, "s", "train_seconds", errors[1]),
+        ("Training the best model", first + some + more, "s", "train_seconds", errors[2]),
+        ("Final decoding", 1000 * final / len(found), "ms", "decode_ms_per_sentence", errors[2]),
+        ("The whole reader", 1000 * whole / len(test), "ms", "decode_ms_per_sentence", errors[2]),
     ):
         against = f" | {peer[theirs]:.1f} {unit} | {peer[theirs] / ours:.2f}×" if peer else ""
         yield title, f"{ours:.1f} {unit}, {error:.1%}{against}"

@@ -70,6 +70,7 @@ def add_the_last(rows):
     page.board.book_wanted.emit()
     page.book.text.setText(rows[0].text)
     page.book.add()
+    until(lambda: page.recorder.sitting)
     page.recorder.finished.connect(lambda: times.update(last=time.perf_counter()))
     window.session.training.trained.connect(
         lambda *_: times.setdefault("read", time.perf_counter())

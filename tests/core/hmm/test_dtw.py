@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from lipwise.core.hmm.dtw import warped_cost
+from lipwise.core.hmm.dtw import warped_cost, warped_costs
 
 
 def totals(costs, stall, row=0, column=0, weight=2):
@@ -29,3 +29,10 @@ def test_warping_finds_the_cheapest_of_all_paths(seed):
 def test_nothing_to_warp_is_an_error():
     with pytest.raises(ValueError, match="at least one row"):
         warped_cost(np.zeros((0, 3)))
+
+
+def test_stacked_matrices_are_warped_apart():
+    costs, bounds = np.random.default_rng(0).random((9, 4), np.float32), np.array([0, 2, 3, 9])
+    parts = np.split(costs, bounds[1:-1])
+    expected = [min(totals(part, 0.2)) / sum(part.shape) for part in parts]
+    assert warped_costs(costs, bounds, 0.2) == pytest.approx(expected)

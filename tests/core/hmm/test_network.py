@@ -57,8 +57,20 @@ def test_it_learns_what_only_the_neighbours_show():
     net, prior = learner(rng, rate=0.02), np.full(STATES, 1 / STATES, np.float32)
     assert len(list(net.learn((batch() for _ in itertools.count()), prior, 300))) == 300
     frames, states = batch()
-    found = net.network().log_posteriors(frames)
+    found = net.network().logits(frames)
     assert (found.argmax(1) == states).mean() > 0.9
-    assert np.exp(found).sum(1) == pytest.approx(1, abs=1e-4)
-    doubled = net.network().log_posteriors(frames.repeat(2, 0), stride=2)
+    doubled = net.network().logits(frames.repeat(2, 0), stride=2)
     assert doubled[::2] == pytest.approx(found, abs=1e-3)
+
+
+def test_a_network_resumes_where_it_stopped_with_more_outputs():
+    rng = np.random.default_rng(0)
+    first, frames = learner(rng), rng.standard_normal((20, 3), np.float32)
+    batches = itertools.repeat((frames, rng.integers(STATES, size=20)))
+    list(first.learn(batches, np.full(STATES, 1 / STATES, np.float32), 50))
+    mixing = np.column_stack([np.eye(STATES), [0.5, 0.5, 0, 0, 0]]).astype("f4")
+    second = Learner(3, [np.array([0, 0, 1, 1, 2, 0])], Design(width=8), rng)
+    second.resume(first.network().with_outputs(mixing))
+    expected = first.network().logits(frames) @ mixing
+    assert np.ptp(expected) > 0.5
+    assert second.network().logits(frames) == pytest.approx(expected, abs=0.01)
