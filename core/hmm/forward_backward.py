@@ -10,7 +10,7 @@ from lipwise.core.hmm.graph import StateGraph
 
 # A state that is this far behind may yet be the only way to the end, so it must not round to zero.
 _LEAST_SHARE = 1e-200
-_LEAST_SCORE = -200.0
+_LEAST_SCORE = -80.0
 _NEGLIGIBLE = 1e-12
 
 
@@ -22,7 +22,7 @@ def posteriors(graph: StateGraph, scores: Floats) -> tuple[Floats, float]:
     if scores.ndim != 2 or scores.shape[1] != len(graph.emissions):
         raise ValueError(f"got scores {scores.shape}, expected {len(graph.emissions)} wide")
     tops = scores.max(1, keepdims=True)
-    odds = np.exp(np.maximum(scores - tops, _LEAST_SCORE), dtype=np.float64)
+    odds = np.exp(np.maximum(scores - tops, _LEAST_SCORE), dtype=np.float32)
     columns, first, sources, log_probs = graph.arrays
     arcs, final = (np.exp(each, dtype=np.float64) for each in (log_probs, graph.final))
     gamma, likelihood = _posteriors(columns, first, sources, arcs, graph.start, final, odds)

@@ -2,6 +2,7 @@
 
 import graphlib
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -32,6 +33,22 @@ class StateGraph:
     @property
     def arrays(self) -> tuple[Ints, Ints, Ints, Floats]:
         return self.columns, self.first, self.sources, self.log_probs
+
+    @cached_property
+    def chains(self) -> tuple[Floats, Ints, Floats]:
+        """The arcs into emitting states, arranged so that most can be searched many at a time.
+
+        For each state, the log probabilities of staying in it and of coming from the one before.
+        Then the other arcs: their targets and sources, and their log probabilities.
+        """
+        count = len(self.columns)
+        targets = np.repeat(np.arange(count), np.diff(self.first[: count + 1]))
+        sources, log_probs = self.sources[: len(targets)], self.log_probs[: len(targets)]
+        steps = targets - sources
+        along, is_near = np.full((2, count), -np.inf, np.float32), (steps == 0) | (steps == 1)
+        np.maximum.at(along, (steps[is_near], targets[is_near]), log_probs[is_near])
+        others = np.column_stack([targets, sources])[~is_near].astype(np.uint32)
+        return along, others, log_probs[~is_near]
 
     def emissions_of(self, states: Ints) -> Ints:
         return np.asarray(self.emissions[self.columns[states]])

@@ -34,15 +34,12 @@ class Network:
     weights: tuple[Floats, ...]  # the layers', then the output's
     biases: tuple[Floats, ...]
 
-    def logits(self, frames: Floats, *, stride: int = 1) -> Floats:
-        """`(T, inputs)` to `(T, states)` log posteriors, but for a constant in each frame.
-
-        `stride` of these frames make one of training's.
-        """
-        reach = stride * int(self.dilations.sum())
+    def logits(self, frames: Floats) -> Floats:
+        """`(T, inputs)` to `(T, states)` log posteriors, but for a constant in each frame."""
+        reach = int(self.dilations.sum())
         hidden = frames.take(np.arange(-reach, len(frames) + reach), axis=0, mode="clip")
         keep = np.ones((len(hidden), len(self.biases[0])), np.float32)
-        for layer, dilation in enumerate((stride * self.dilations).tolist()):
+        for layer, dilation in enumerate(self.dilations.tolist()):
             taps = hidden @ self.weights[layer]
             hidden, _ = _activate(taps, self.biases[layer], dilation, keep, hidden, layer > 0)
         return np.asarray(hidden[reach:-reach] @ self.weights[-1] + self.biases[-1])

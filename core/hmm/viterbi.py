@@ -43,7 +43,12 @@ class Viterbi:
             )
         scores = np.ascontiguousarray(scores, np.float32)
         self._offset += _advance(
-            *self.graph.arrays, scores, self._log_probs, self._back, self.n_frames
+            *self.graph.arrays,
+            *self.graph.chains,
+            scores,
+            self._log_probs,
+            self._back,
+            self.n_frames,
         )
         self.n_frames += len(scores)
 
@@ -102,12 +107,15 @@ def _cross_junctions(
         now[state], back[state] = _best_arc(first, sources, log_probs, now, state, now[state])
 
 
-@numba.njit(cache=True, nogil=True)
+@numba.njit(cache=True, nogil=True, fastmath={"nnan", "nsz"})
 def _advance(
     columns: Ints,
     first: Ints,
     sources: Ints,
     log_probs: Floats,
+    along: Floats,
+    others: Ints,
+    other_log_probs: Floats,
     scores: Floats,
     now: Floats,
     back: Ints,
@@ -118,10 +126,20 @@ def _advance(
     offset = 0.0
     for frame in range(len(scores)):
         row, score, top = back[(n_before + frame) % len(back)], scores[frame], never
+        after[0], row[0] = now[0] + along[0, 0], 0
+        here, stay, step, onward, origins = now[1:], along[0, 1:], along[1, 1:], after[1:], row[1:]
+        for before in range(len(onward)):
+            stayed, stepped = here[before] + stay[before], now[before] + step[before]
+            onward[before], origins[before] = max(stayed, stepped), before + (stayed > stepped)
+        for arc in range(len(others)):
+            state, source = others[arc, 0], others[arc, 1]
+            candidate = now[source] + other_log_probs[arc]
+            row[state] = source if candidate > after[state] else row[state]
+            after[state] = max(after[state], candidate)
         for state in range(len(columns)):
-            best, row[state] = _best_arc(first, sources, log_probs, now, state, never)
-            after[state] = best + score[np.uint32(columns[state])]
-            top = max(top, after[state])
+            after[state] += score[np.uint32(columns[state])]
+        for state in range(len(columns)):
+            top = after[state] if after[state] > top else top
         # Keeping the best at zero holds single precision exact over any length of stream.
         top = top if top > never else np.float32(0)
         offset += float(top)

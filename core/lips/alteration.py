@@ -13,7 +13,7 @@ from lipwise.core.lips.look import Look
 from lipwise.core.lips.smile import smiling
 
 _FRAME_RATES = (15, 20, 60, 60, 60)
-_BLOCK = 8
+_BLOCK, _GAP = 8, 5
 _DCT = cv2.dct(np.eye(_BLOCK, dtype=np.float32), flags=cv2.DCT_ROWS).T
 _DOWN, _ACROSS = (
     np.kron(np.eye(side // _BLOCK, dtype=np.float32), _DCT) for side in (HEIGHT, WIDTH)
@@ -39,8 +39,10 @@ def altered(take: Take, rng: np.random.Generator, *, compressed: bool, smiles: f
     take = Look.random(rng).applied(take, unsteadiness * _SHAKE * wander(len(take), 2, rng))
     blur = rng.uniform(0.1, 1.0) + 0.5 * severity
     noise = rng.integers(rng.integers(1, 13), size=(len(take), HEIGHT, WIDTH), dtype=np.uint8)
-    for picture, grain in zip(take.patches[:, :HEIGHT], noise, strict=True):
-        picture[:] = cv2.add(cv2.GaussianBlur(picture, (0, 0), blur), grain)
+    # As one tall picture, with enough rows between frames that none bleeds into the next.
+    tall = np.pad(take.patches[:, :HEIGHT], ((0, 0), (_GAP, _GAP), (0, 0)), "reflect")
+    tall = np.reshape(cv2.GaussianBlur(tall.reshape(-1, WIDTH), (0, 0), blur), tall.shape)
+    take.patches[:, :HEIGHT] = np.minimum(tall[:, _GAP:-_GAP], 255 - noise) + noise
     damping = severity * rng.uniform(0, 0.3)
     return replace(take, landmarks=_mistracked(take, damping, unsteadiness, rng))
 

@@ -46,6 +46,8 @@ _TWITCH: Seconds = 0.04
 _SETTLING: Seconds = 0.2
 # Lips that have been still for this long are between utterances.
 _BETWEEN: Seconds = 0.8
+# Until the lips move there is nothing to show, so frames wait this long to share a search.
+_IDLE_STEP: Seconds = 0.1
 
 Sample = tuple[Seconds, Floats | None]
 
@@ -77,7 +79,9 @@ class Reader:
             self._decided.extend(self.interrupt())
         if parameters is not None:
             self._frames.push(time, parameters)
-            if self._advance(LOOKAHEAD):
+            is_idle = self._path is not None and self._stirred < self._searched
+            if time - self._searched >= _IDLE_STEP * is_idle and self._advance(LOOKAHEAD):
+                self._searched = time
                 self._decide()
         return self._decided.popleft() if self._decided else None
 
@@ -146,7 +150,7 @@ class Reader:
     def reset(self, *, broken: bool = False) -> None:
         """Forget whatever is under way. If that was `broken` off, the rest of it is refused too."""
         self._broken |= broken
-        self._stirred = -math.inf
+        self._stirred = self._searched = -math.inf
         self._frames.reset()
         self._scored = 0
         self._listen()
@@ -179,11 +183,10 @@ class Reader:
             self._checked = 0
             return
         self._stirred = self._now
-        now = Ending(stillness=stillness, length=length)
         passed = bisect(CHECKS, stillness) + bisect(CHECKS, silence)
         before, self._checked = self._checked, passed
-        if passed > before or has_ended(now):
-            self._conclude(now)
+        if passed > before or length >= MAX_UTTERANCE:
+            self._conclude(Ending(stillness=stillness, length=length))
 
     def _stretch(self, active: Bools) -> Stretch:
         speech = np.pad(active, (0, self._frames.count - self._scored))

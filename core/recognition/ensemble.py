@@ -34,8 +34,12 @@ class Ensemble:
     def score(self, frames: Floats, speech: Bools, gaussian_scores: Floats) -> Floats:
         """`(T, states)` scaled likelihoods, with some of the Gaussians' opinion mixed in."""
         inputs = centred(frames[:, self.columns], speech) * self.gains
-        logits, *others = (network.logits(inputs, stride=STRIDE) for network in self.networks)
-        logits = sum(others, logits) / np.float32(len(self.networks))
+        logits = np.empty((len(inputs), len(self.log_priors)), np.float32)
+        # The networks take turns at the frames. Every word still hears from them all.
+        for phase in range(min(STRIDE, len(inputs))):
+            networks = self.networks[phase::STRIDE] or self.networks
+            first, *rest = (network.logits(inputs[phase::STRIDE]) for network in networks)
+            logits[phase::STRIDE] = sum(rest, first) / len(networks)
         logits -= logits.max(1, keepdims=True)
         pooled = np.exp(np.maximum(logits, -60)) @ self._pooling
         logits -= self.log_priors

@@ -99,7 +99,7 @@ class GaussianModel:
 
     def features(self, frames: Floats, at: Ints | None = None) -> Floats:
         """`(T, dimensions)` discriminants of `(T, N_PARAMETERS)` frames, or of those `at` some."""
-        return deltas(frames, self.columns, at) @ self.transform
+        return _product(deltas(frames, self.columns, at), self.transform)
 
     def recorded_phonemes(self) -> tuple[str, ...]:
         counts = np.bincount(self.units.plain, self.statistics[:, 0], N_PLAIN)[N_SILENT::STATES]
@@ -150,7 +150,12 @@ class GaussianScorer:
         return self.of_moments(moments(self._model.features(frames)))
 
     def of_moments(self, sequence: Floats) -> Floats:
-        return (sequence @ self._weights).take(self._columns, 1)
+        return _product(sequence, self._weights).take(self._columns, 1)
+
+
+def _product(rows: Floats, matrix: Floats) -> Floats:
+    """A stream's few rows are multiplied before BLAS would have finished packing the matrix."""
+    return np.asarray(np.vecmat(rows, matrix) if len(rows) < 4 else rows @ matrix)
 
 
 def tied_gaussians(

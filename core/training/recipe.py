@@ -1,4 +1,4 @@
-"""How many networks to train, how large and for how long, from the amount of speech."""
+"""How large the networks are, and how long they train, from the amount of speech."""
 
 from dataclasses import dataclass
 
@@ -13,13 +13,10 @@ from lipwise.core.vocabulary.vocabulary import Vocabulary
 
 # Of appearance, crop and edges, as the speech grows.
 _PICTURE_MODES = (12, 20, 24, 28), (16, 32, 40, 48), (16, 32, 40, 40)
-# From this many seconds of speech, half the takes are enough to test on.
-_PLENTY = 180
 
 
 @dataclass(frozen=True)
 class Recipe:
-    members: int
     copies: int  # altered copies of each take
     streams: tuple[int, ...]
     gaussian_weight: float
@@ -30,10 +27,11 @@ class Recipe:
     tilt: float
     blind_share: float  # of the steps, in which each network is blind to a fold
     make_up: float  # how much more often it then learns from that fold
+    members: int = 4
 
     @classmethod
     def for_alignment(cls, alignment: Alignment, vocabulary: Vocabulary) -> Recipe:
-        """More speech supports larger networks, and needs fewer of them."""
+        """More speech supports larger networks, and needs less noise."""
         speech = sum(int((states >= N_SILENT).sum()) for states in alignment.states) / RATE
 
         # Splicing teaches sentences that were never recorded, and blurs those that were.
@@ -44,19 +42,19 @@ class Recipe:
             return float(np.interp(np.log(speech), np.log([10, 70, 280, 900]), values))
 
         return cls(
-            members=4 if speech < _PLENTY or vocabulary.phrases else 2,
-            copies=3 * round(sized(5, 3, 1.4, 1.4)),
+            copies=3 * round(sized(5, 3, 2, 1.4)),
             streams=(10, *(round(sized(*modes)) for modes in _PICTURE_MODES)),
             gaussian_weight=sized(0.4, 0.4, 0.25, 0.15),
-            steps=round(sized(500, 900, 1900, 6000)),
+            steps=round(sized(500, 900, 1900, 4500)),
             design=Design(
                 rate=sized(4e-3, 4e-3, 6e-3, 6e-3),
-                width=16 * round(sized(4, 5, 8, 10)),
+                width=16 * round(sized(4, 5, 5, 8)),
                 decay=sized(0.6, 0.6, 0.12, 0.12),
                 dropout=sized(0.1, 0.1, 0.03, 0.03),
             ),
             variation=Variation(
                 splice=0.7 * float(new),
+                altered=sized(0.8, 0.75, 0.7, 0.7),
                 offset=sized(0.8, 0.6, 0.2, 0.15),
                 noise=sized(0.4, 0.3, 0.07, 0.05),
             ),

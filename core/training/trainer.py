@@ -33,7 +33,7 @@ from lipwise.core.training.recording import Recording
 from lipwise.core.training.refinement import EnsembleLearner, hardened, joined
 from lipwise.core.training.thresholds import calibrate
 from lipwise.core.training.tokens import Spoken
-from lipwise.core.training.trials import Scorer, misread, trials_of
+from lipwise.core.training.trials import Scorer, Trial, misread, trials_of
 from lipwise.core.training.tune_up import TuneUp
 from lipwise.core.visemes.bear import bear_maps
 from lipwise.core.visemes.personal import MINE, personal_map
@@ -45,7 +45,8 @@ MIN_TAKES, MAX_TAKES = 8, 3000
 _CLEARLY = 2.5
 # Altered copies, which show what may change on one face.
 _COPIES, _HASTY_COPIES, _SMILES = 96, 24, 0.6
-_NETWORK_FOLDS = 4
+# With no more than this share of the takes left out, the trials of the rest still stand.
+_FEW = 0.03
 
 
 def takes_needed(vocabulary: Vocabulary) -> int:
@@ -111,7 +112,7 @@ def train(
         return index, lips.project(changed).at(examples[index].times)
 
     copies = list(in_parallel(copy, range(n_copies)))
-    best = MINE if hasty else ""
+    best, tried = MINE if hasty else "", dict[int, Trial]()
     for start, screening in ((0.3, not hasty), (0.65, False)):
         check_count(len(used), vocabulary, least)
         alignment = aligned([examples[i] for i in used], vocabulary, part(report, start, 0.15))
@@ -127,12 +128,15 @@ def train(
         best = best or _best_map(alignment, folds, graph, maps)
         report(Progress("Checking each take", start + 0.28, maps[best]))
         templates = templates_of(alignment, [(used.index(i), c) for i, c in copies if i in used])
-        scorers = [fold.scorer(maps[best]) for fold in folds]
-        by_example = trials_of(alignment, folds, scorers, templates, graph)
-        calibration = calibrate(trials := list(by_example.values()), vocabulary)
-        if not screening or not (poor := misread(alignment, by_example, calibration.misfit_limit)):
+        if not tried:
+            scorers = [fold.scorer(maps[best]) for fold in folds]
+            tried = trials_of(alignment, folds, scorers, templates, graph)
+        calibration = calibrate(trials := list(tried.values()), vocabulary)
+        if not screening or not (poor := misread(alignment, tried, calibration.misfit_limit)):
             break
         used = np.delete(used, poor).tolist()
+        is_few = len(poor) <= _FEW * len(used)
+        tried = {index: trial for index, trial in tried.items() if is_few and index not in poor}
 
     kept = [recordings[i] for i in used]
     model = Model(
@@ -175,9 +179,9 @@ def refinements(trained: Trained, report: Report = ignore) -> Iterator[Model]:
         every = [numbers] * len(takes)
         return altered_copies(takes, every, model.lips, tune_up, recipe.smiles, report)
 
-    early_copies, early_steps = max(2, recipe.copies // 2), round(recipe.blind_share * recipe.steps)
+    early_copies, early_steps = max(2, recipe.copies // 3), round(recipe.blind_share * recipe.steps)
     tracks = copies(range(early_copies), part(report, 0.0, 0.1))
-    held_out = folds_of(alignment.transcripts, _NETWORK_FOLDS)[: recipe.members]
+    held_out = folds_of(alignment.transcripts, recipe.members)
     is_held = np.array([np.isin(np.arange(len(takes)), fold) for fold in held_out])
     blind = learner.learn(tracks, weights * ~is_held, early_steps, part(report, 0.1, 0.3))
     folds = blind_folds(alignment, held_out)

@@ -57,10 +57,7 @@ def test_it_learns_what_only_the_neighbours_show():
     net, prior = learner(rng, rate=0.02), np.full(STATES, 1 / STATES, np.float32)
     assert len(list(net.learn((batch() for _ in itertools.count()), prior, 300))) == 300
     frames, states = batch()
-    found = net.network().logits(frames)
-    assert (found.argmax(1) == states).mean() > 0.9
-    doubled = net.network().logits(frames.repeat(2, 0), stride=2)
-    assert doubled[::2] == pytest.approx(found, abs=1e-3)
+    assert (net.network().logits(frames).argmax(1) == states).mean() > 0.9
 
 
 def test_a_network_resumes_where_it_stopped_with_more_outputs():
