@@ -64,6 +64,7 @@ class Reader:
         self._now = 0.0
         # After a face is lost in mid-sentence, what follows at once is only the rest of it.
         self._broken = False
+        self._stirred = self._searched = -math.inf
         self.reset()
 
     def parameters_of(self, mouth: Mouth | None) -> Floats | None:

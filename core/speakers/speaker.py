@@ -27,7 +27,7 @@ from lipwise.core.vocabulary.vocabulary import Vocabulary
 
 FORMAT = 2
 # Raised whenever features or training change, so that older models are rebuilt from their takes.
-MODEL_VERSION = 4
+MODEL_VERSION = 5
 PROFILE, MODEL, TRACKS = "speaker.json", "model.npz", "tracks.npz"
 DEMO = "demo"
 MAX_NAME = 60

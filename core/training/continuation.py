@@ -27,16 +27,16 @@ from lipwise.core.training.trials import misread, trials_of
 from lipwise.core.training.tune_up import TuneUp
 from lipwise.core.vocabulary.vocabulary import Vocabulary
 
-# Beyond this share of new takes, the lip model and the maps gain from starting again.
-_MOST_GROWTH = 0.25
+# With fewer takes, or a larger share of new ones, the lip model gains from starting again.
+_LEAST_TAKES, _MOST_GROWTH = 40, 0.25
 _STEPS, _RATE, _NEW_WEIGHT = 0.1, 0.3, 2.0
-_FOLDS = 3
+_LEAST_STEPS, _FOLDS = 130, 3
 
 
 def can_continue(model: Model, take_ids: Sequence[str], vocabulary: Vocabulary) -> bool:
     """Never once a take has been deleted, since the networks would go on remembering it."""
     has_more = {*model.takes, *model.misread} < set(take_ids)
-    is_small = len(take_ids) <= (1 + _MOST_GROWTH) * model.n_afresh
+    is_small = model.n_afresh >= max(_LEAST_TAKES, len(take_ids) / (1 + _MOST_GROWTH))
     return bool(model.refinement) and model.vocabulary == vocabulary and has_more and is_small
 
 
@@ -85,7 +85,8 @@ def continued(earlier: Model, trained: Trained, report: Report = ignore) -> Mode
     start = earlier.refinement.ensemble, earlier.gaussians.units
     learner = EnsembleLearner(alignment, model.best_map, recipe, start)
     weights = np.maximum(tune_up.weights() if tune_up else 1, _NEW_WEIGHT * is_new)
-    members = learner.learn(tracks, weights, round(_STEPS * recipe.steps), part(report, 0.4, 0.6))
+    steps = max(_LEAST_STEPS, round(_STEPS * recipe.steps))
+    members = learner.learn(tracks, weights, steps, part(report, 0.4, 0.6))
 
     if tune_up:
         model = replace(model, templates=redrawn(model.templates, alignment, tune_up.tracks))

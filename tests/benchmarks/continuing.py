@@ -48,7 +48,7 @@ def more_takes(test):
 
 @people.needing_people
 def new_phrase():
-    """Each webcam list gains its last phrase, as it would in the phrase book."""
+    """Each webcam list gains its last phrase. With two takes of each, Lipwise trains afresh."""
     warm_up_training(ignore)
     for enrolment in ("enrol", "enrol-5"):
         seconds, counts = [0.0, 0.0], [Counter(), Counter()]

@@ -14,7 +14,7 @@ from tests import grid, puppet
 
 @pytest.fixture(scope="module")
 def refined():
-    recordings = puppet.recordings(puppet.PHRASES * 8)
+    recordings = puppet.recordings(puppet.PHRASES * 10)
     return recordings, refine(train(recordings, puppet.VOCABULARY))
 
 
@@ -51,13 +51,13 @@ def test_small_additions_add_up_to_a_fresh_start(speaker, brief_refinement):
     for seed in (50, 60, 70):
         speaker.update(add=puppet.recordings(puppet.PHRASES, seed=seed))
         sizes.append(retrain(speaker).n_afresh)
-    assert sizes == [32, 32, 44]
+    assert sizes == [40, 40, 52]
 
 
 def test_a_deleted_take_is_not_left_in_the_networks(speaker, brief_refinement):
     more = puppet.recordings(puppet.PHRASES[:2], seed=50)
     speaker.update(add=more, discard=speaker.take_ids()[:1])
-    assert retrain(speaker).n_afresh == 33
+    assert retrain(speaker).n_afresh == 41
 
 
 def test_a_wrong_correction_is_left_out(speaker, brief_refinement):
