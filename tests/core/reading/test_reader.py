@@ -159,7 +159,7 @@ def test_memory_and_results_hold_steady_over_a_long_stream(demo_recogniser, take
         used.append(tracemalloc.get_traced_memory()[0])
     tracemalloc.stop()
     assert rounds[1] == rounds[3]
-    assert used[3] < 1.05 * used[1]
+    assert used[3] - used[1] < 20_000
 
 
 def test_real_sentences_after_fifty_takes(s1_recogniser, held_out):
