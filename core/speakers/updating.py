@@ -84,9 +84,9 @@ def _trained(
     in_use: Model | None,
 ) -> Generator[Stage, None, Model]:
     """The best model, after any that can be used meanwhile."""
-    check_count(len(recordings), vocabulary)
     stored, grown = speaker.stored_model(), None
     if stored and can_continue(stored, [each.id for each in recordings], vocabulary):
+        check_count(len(recordings), vocabulary)
         grown = extended(stored, recordings, vocabulary, part(report, 0.0, 0.3))
     said = {spellings(each.transcript) for each in recordings}.intersection(vocabulary.phrases)
     if in_use and not said <= in_use.recorded_phrases():

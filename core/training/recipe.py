@@ -42,13 +42,13 @@ class Recipe:
             return float(np.interp(np.log(speech), np.log([10, 70, 280, 900]), values))
 
         return cls(
-            copies=3 * round(sized(5, 3, 2, 1.4)),
+            copies=3 * round(sized(5, 3, 2, 2)),
             streams=(10, *(round(sized(*modes)) for modes in _PICTURE_MODES)),
             gaussian_weight=sized(0.4, 0.4, 0.25, 0.15),
-            steps=round(sized(500, 900, 1900, 4500)),
+            steps=round(sized(500, 900, 1900, 6000)),
             design=Design(
                 rate=sized(4e-3, 4e-3, 6e-3, 6e-3),
-                width=16 * round(sized(4, 5, 5, 8)),
+                width=16 * round(sized(4, 5, 5, 12)),
                 decay=sized(0.6, 0.6, 0.12, 0.12),
                 dropout=sized(0.1, 0.1, 0.03, 0.03),
             ),

@@ -20,10 +20,12 @@ MESSAGE = "May I have an ice cream, Dr. Patel?"
 
 
 @pytest.fixture
-def window(open_window, pip, brief_refinement):
+def window(open_window, pip, brief_refinement, monkeypatch):
     revise(pip, lambda old: phrase_book.added(old, f"Ice cream => {MESSAGE}", "ice cream"))
-    window = open_window("Pip", Unplugged())
-    window.session.training.cancel()
+    # Otherwise the barely trained networks of `brief_refinement` race to replace Pip's model.
+    with monkeypatch.context() as opening:
+        opening.setattr("lipwise.app.window.speakers.is_outdated", lambda *_: False)
+        window = open_window("Pip", Unplugged())
     window.show_page("Talk")
     return window
 

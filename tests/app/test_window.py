@@ -149,6 +149,7 @@ def test_a_damaged_model_is_rebuilt_and_refined(open_window, wait, pip, brief_re
     pip.folder.write({"model.npz": b"damaged"})
     session = open_window("Pip", Unplugged()).session
     wait(lambda: session.speakers.model and session.speakers.model.refinement)
+    wait(lambda: not session.training.is_busy)
     assert pip.stored_model().refinement is not None
 
 

@@ -44,7 +44,7 @@ def instant_training(monkeypatch):
         return " ".join([model.vocabulary.name, *model.takes]).encode()
 
     monkeypatch.setattr(updating, "train", train)
-    monkeypatch.setattr(updating, "refine", lambda trained, report: trained.model)
+    monkeypatch.setattr(updating, "refinements", lambda trained, _: iter([trained.model] * 2))
     monkeypatch.setattr(speakers, "pack", pack)
 
 
