@@ -12,7 +12,7 @@ from lipwise.core.aliases import Ints
 from lipwise.core.lips.identity import Identity
 from lipwise.core.parallel import in_parallel
 from lipwise.core.progress import Report, ignore, part
-from lipwise.core.recognition.model import Model, Refinement
+from lipwise.core.recognition.model import Model, PhraseScore, Refinement
 from lipwise.core.recognition.recogniser import vocabulary_graph
 from lipwise.core.training.alignment import examples_of
 from lipwise.core.training.copies import KINDS, altered_copies
@@ -100,7 +100,7 @@ def continued(earlier: Model, trained: Trained, report: Report = ignore) -> Mode
 
 
 def _tried(trained: Trained, new: Ints) -> Model | None:
-    """With a score for each new phrase, from held-out trials. None if a new take is misread."""
+    """With held-out trials of the new takes in their phrases' scores. None if one is misread."""
     model, alignment = trained.model, trained.alignment
     dealt = folds_of([alignment.examples[i].transcript for i in new], _FOLDS)
     folds = blind_folds(alignment, [new[fold].tolist() for fold in dealt])
@@ -109,6 +109,9 @@ def _tried(trained: Trained, new: Ints) -> Model | None:
     trials = trials_of(alignment, folds, scorers, model.templates, graph)
     if misread(alignment, trials, model.calibration.misfit_limit):
         return None
-    found = estimate(list(trials.values()), model.calibration, model.vocabulary).phrases
-    scores = {each.line: each for each in (*found, *model.estimate.phrases)}
+    scores = {each.line: each for each in model.estimate.phrases}
+    for each in estimate(list(trials.values()), model.calibration, model.vocabulary).phrases:
+        old = scores.get(each.line, PhraseScore(each.line, 0, 0, ""))
+        takes, sure = old.takes + each.takes, old.sure + each.sure
+        scores[each.line] = PhraseScore(each.line, takes, sure, each.rival or old.rival)
     return replace(model, estimate=replace(model.estimate, phrases=tuple(scores.values())))

@@ -50,8 +50,9 @@ def test_small_additions_add_up_to_a_fresh_start(speaker, brief_refinement):
     sizes = []
     for seed in (50, 60, 70):
         speaker.update(add=puppet.recordings(puppet.PHRASES, seed=seed))
-        sizes.append(retrain(speaker).n_afresh)
-    assert sizes == [40, 40, 52]
+        model = retrain(speaker)
+        sizes.append((model.n_afresh, sum(score.takes for score in model.estimate.phrases)))
+    assert sizes == [(40, 44), (40, 48), (52, 52)]
 
 
 def test_a_deleted_take_is_not_left_in_the_networks(speaker, brief_refinement):
