@@ -63,7 +63,9 @@ def headline(screen):
     return screen.stage.slide.headline
 
 
-def test_a_whole_visit_with_a_real_face(screen, wait, clips, tmp_path):
+def test_a_whole_visit_with_a_real_face(screen, wait, clips, tmp_path, monkeypatch):
+    # Otherwise the barely trained networks of `brief_refinement` race to take over in mid-trick.
+    monkeypatch.setattr("lipwise.app.pages.open_day.visit.refine", lambda first, _: first.model)
     said = grid.phrase_clips(clips.rows("s1-enrol-650"), dict(GRID_CARDS), 3)
     secrets = [(text, said[text][2]) for text, _ in GRID_CARDS[:3]]
     screen.settings, actor = Settings(entries=GRID_CARDS), Actor(screen, said, secrets)
