@@ -95,7 +95,9 @@ def test_one_switch_chooses_takes_back_and_rests(qtbot, window, person, spoken, 
     assert board.listening.text() == "Not listening"
 
 
-def test_asleep_nothing_is_read_but_the_wake_phrase(window, person, spoken):
+def test_asleep_nothing_is_read_but_the_wake_phrase(window, person, spoken, monkeypatch):
+    # Closing the phrase book would start the same race as opening the window.
+    monkeypatch.setattr("lipwise.app.window.speakers.is_outdated", lambda *_: False)
     page = window.talk_page
     page.board.book_wanted.emit()
     page.book.phrases.setCurrentRow(1)
