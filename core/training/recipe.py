@@ -17,6 +17,7 @@ _PICTURE_MODES = (12, 20, 24, 28), (16, 32, 40, 48), (16, 32, 40, 40)
 
 @dataclass(frozen=True)
 class Recipe:
+    members: int  # each is blind to one fold, so there are no more than takes
     copies: int  # altered copies of each take
     streams: tuple[int, ...]
     gaussian_weight: float
@@ -27,7 +28,6 @@ class Recipe:
     tilt: float
     blind_share: float  # of the steps, in which each network is blind to a fold
     make_up: float  # how much more often it then learns from that fold
-    members: int = 4
 
     @classmethod
     def for_alignment(cls, alignment: Alignment, vocabulary: Vocabulary) -> Recipe:
@@ -42,6 +42,7 @@ class Recipe:
             return float(np.interp(np.log(speech), np.log([10, 70, 280, 900]), values))
 
         return cls(
+            members=min(4, len(alignment.examples)),
             copies=3 * round(sized(5, 3, 2, 2)),
             streams=(10, *(round(sized(*modes)) for modes in _PICTURE_MODES)),
             gaussian_weight=sized(0.4, 0.4, 0.25, 0.15),

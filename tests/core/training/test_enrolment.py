@@ -126,3 +126,10 @@ def test_free_order_keeps_whole_sentences_and_refuses_most_nonsense(s1, held_out
     errors = grid.errors_of([row.text for row in rows], readings)
     assert errors.deletions < 0.1 * errors.words
     assert grid.count_accepted(recogniser, map(splices.backwards, takes)) <= 6
+
+
+@pytest.mark.parametrize("count", [2, 3])
+def test_fewer_takes_than_networks_can_be_refined(count):
+    vocabulary = vocabulary_from_lines("one", ["red hat"])
+    model = refine(train(puppet.recordings(["red hat"] * count, vocabulary), vocabulary))
+    assert read(model, "red hat") == "red hat"
